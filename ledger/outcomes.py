@@ -9,6 +9,7 @@ Verdict = Literal[
 ]
 Outcome = Literal["refuted", "error", "vacuous", "inconclusive", "passed"]
 Grade = Literal["exact", "certified", "numeric", "sampled", "statistical", "replayed", "tested"]
+Trust = Literal["kernel", "rules", "z3", "lean", "code"]  # what a guarantee rests on
 Kind = Literal["symbolic", "numeric", "randomized", "replay", "formula", "pytest"]
 
 STATUSES: tuple[Status, ...] = get_args(Status)

@@ -1,8 +1,8 @@
 """The shape of `reports/ledger.json`. Plain data, and all that a report, an export or a diff reads."""
 
-from typing import Literal, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
-from ledger.outcomes import Grade, Kind, Outcome, Status, Verdict
+from ledger.outcomes import Grade, Kind, Outcome, Status, Trust, Verdict
 
 FORMAT_VERSION = 1
 
@@ -59,6 +59,34 @@ class Attachment(TypedDict):
     text: str
 
 
+# A formula check as it was typed. `let` starts with those of the claim file's definitions that it uses.
+FormulaSource = TypedDict(
+    "FormulaSource",
+    {
+        "formula": list[str],
+        "for": NotRequired[dict[str, str | list[str]]],
+        "let": NotRequired[dict[str, str]],
+        "given": NotRequired[list[str]],
+    },
+)
+
+
+class ProofLine(TypedDict):
+    """One line of a formula, or one link of a chain."""
+
+    name: str  # "line 2", "line 3, link 1"
+    tex: str
+    result: Literal["proved", "evidence", "refuted", "undecided"]
+    how: str  # "by a sum of squares", "at 400 points"
+
+
+class Lemma(TypedDict):
+    """A textbook fact that a proof uses."""
+
+    name: str
+    statement: str  # text with TeX between dollars
+
+
 class CheckResult(TypedDict):
     """What one check found. An absent key means that there was nothing of the sort."""
 
@@ -66,6 +94,8 @@ class CheckResult(TypedDict):
     outcome: Outcome
     kind: NotRequired[Kind]  # absent if the check could not be loaded
     grade: NotRequired[Grade]  # only if it passed
+    trusts: NotRequired[list[Trust]]  # only if the grade is a guarantee
+    crosscheck: NotRequired[bool]  # it has to pass, and takes no part in the claim's grade
     message: NotRequired[str]  # why it did not pass; for a formula that passed, how it was decided
     witness: NotRequired[str]
     digits: NotRequired[int]
@@ -78,7 +108,13 @@ class CheckResult(TypedDict):
     attachments: NotRequired[list[Attachment]]
     where: NotRequired[str]  # "checks/muon.py:10"
     source: NotRequired[str]  # the check function's text
-    tex: NotRequired[str]  # a formula as it was parsed, with its domains
+    tex: NotRequired[str]  # a formula as it was parsed: its symbols, hypotheses and conclusion
+    typed: NotRequired[FormulaSource]
+    lines: NotRequired[list[ProofLine]]  # only if the formula has several
+    lemmas: NotRequired[list[Lemma]]
+    certificate: NotRequired[Any]  # what `ledger recheck` hands to the kernel
+    witness_tex: NotRequired[list[str]]  # a formula's counterexample, an equation for each symbol and side
+    mend: NotRequired[str]  # a hypothesis to paste, as in "given: [r != 1]"
     domains: NotRequired[dict[str, str | list[str]]]  # a formula's `for`, as typed
     output: NotRequired[str]  # a traceback and the end of what it printed, if it did not pass
     seconds: NotRequired[float]
@@ -109,6 +145,8 @@ class Entry(TypedDict):
     scope: NotRequired[str]
     note: NotRequired[str]
     added: NotRequired[bool]
+    amended: NotRequired[str]  # what had to change in the paper's wording, and why
+    trusts: NotRequired[list[Trust]]  # only if the grade is a guarantee
     uses: NotRequired[list[str]]
     assumes: NotRequired[list[str]]
     cites: NotRequired[list[str]]

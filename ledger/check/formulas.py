@@ -1,12 +1,13 @@
 """Formula checks, bound in a claim file or made from a Python check."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from ledger.check.finding import Finding, Unusable
 from ledger.formula.decide import Decision, decide
 from ledger.formula.syntax import FormulaError, parse
 from ledger.formula.typeset import to_tex
-from ledger.records import CheckResult
+from ledger.outcomes import GUARANTEES
+from ledger.records import CheckResult, FormulaSource
 
 
 def from_decision(decision: Decision) -> Finding:
@@ -31,7 +32,8 @@ def formula(text: str, domains: Mapping[str, object]) -> Finding:
         raise Unusable(f"bad formula: {error}") from None
 
 
-def run_formula(text: str, domains: Mapping[str, str | Sequence[str]]) -> CheckResult:
+def run_formula(typed: FormulaSource) -> CheckResult:
+    text, domains = typed["formula"][0], typed.get("for", {})
     parsed = parse(text, domains)
     decision = decide(parsed)
     result: CheckResult = {
@@ -46,6 +48,8 @@ def run_formula(text: str, domains: Mapping[str, str | Sequence[str]]) -> CheckR
     }
     if decision.outcome == "passed" and decision.grade:
         result["grade"] = decision.grade
+        if decision.grade in GUARANTEES:
+            result["trusts"] = ["rules"]
     if decision.witness:
         result["witness"] = decision.witness
     if decision.digits:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from operator import attrgetter
 from typing import Any
 
-from ledger.outcomes import HOLDING, Outcome, Verdict, weakest, worst
+from ledger.outcomes import GUARANTEES, HOLDING, Outcome, Verdict, weakest, worst
 from ledger.read import Claim, Ledger
 from ledger.records import CheckResult, Entry
 
@@ -14,6 +14,7 @@ _COPIED = (
     "scope",
     "note",
     "added",
+    "amended",
     "reported",
     "expect",
     "because",
@@ -49,6 +50,11 @@ def _is_accepted(entry: Entry, claim: Claim) -> bool:
 
 def _entry(claim: Claim, checks: list[CheckResult] | None) -> Entry:
     """The claim as its own checks leave it."""
+    if checks and claim.checks[-1].crosscheck:  # copied, since another claim may have it as its check
+        checks = [
+            {**result, "crosscheck": True} if check.crosscheck else result
+            for check, result in zip(claim.checks, checks, strict=True)
+        ]
     entry: Entry = {
         "id": claim.id,
         "status": claim.status,
@@ -80,7 +86,10 @@ def _entry(claim: Claim, checks: list[CheckResult] | None) -> Entry:
     if claim.status == "hypothesis":
         entry["verdict"] = "open" if outcome in ("passed", "inconclusive") else outcome
     elif outcome == "passed":
-        entry["verdict"], entry["grade"] = "holds", weakest([check["grade"] for check in checks])
+        graded = [check for check in checks if not check.get("crosscheck")]
+        entry["verdict"], entry["grade"] = "holds", weakest([check["grade"] for check in graded])
+        if entry["grade"] in GUARANTEES:
+            entry["trusts"] = list({word: None for check in graded for word in check.get("trusts", ())})
     else:
         entry["verdict"] = outcome
     return entry

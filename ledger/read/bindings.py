@@ -50,4 +50,4 @@ def _read_formula(values: Values, fields: dict[str, Node]) -> Check:
             parse(formula, domains)
         except FormulaError as error:
             values.fault(fields["formula"], f"bad formula: {error}")
-    return Check("formula", formula, domains)
+    return Check("formula", formula, {"formula": [formula], "for": domains})

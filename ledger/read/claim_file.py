@@ -76,6 +76,8 @@ class ClaimFileReader(Values):
         if ("expect" in fields) != ("because" in fields):
             given = fields.get("expect") or fields["because"]
             self.fault(given, "`expect` and `because` stand together: a verdict, and why. Add the other.")
+        if claim.checks and claim.checks[0].crosscheck:
+            self.fault(fields["crosscheck"], "a `crosscheck` stands beside a `check`. Add one, or rename it.")
         if not claim.id:
             return None
         return Draft(claim, place, self.place(fields["status"]) if status else None, links)
@@ -86,7 +88,9 @@ class ClaimFileReader(Values):
             if not ID.fullmatch(claim.id):
                 self.fault(node, "an id has up to 200 letters, digits and . - _ : with no spaces. Rename it.")
         elif key == "check":
-            claim.checks = read_checks(self, node)
+            claim.checks = read_checks(self, node) + claim.checks
+        elif key == "crosscheck":
+            claim.checks += tuple(check._replace(crosscheck=True) for check in read_checks(self, node))
         elif key == "source":
             claim.source = self.prose(node, key)
         elif key == "reported":

@@ -1,8 +1,9 @@
 """A ledger as it was read, before anything runs."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ledger.outcomes import Status, Verdict
 from ledger.read.faults import Place
@@ -13,7 +14,8 @@ from ledger.records import Citation, ClaimFile
 class Check(NamedTuple):
     form: Literal["function", "formula", "pytest"]
     target: str  # "module:function", the formula, or "path::name"
-    domains: dict[str, str | list[str]] | None = None
+    options: Mapping[str, Any] | None = None  # the other keys of its form, as JSON data
+    crosscheck: bool = False
 
 
 @dataclass(slots=True)
@@ -25,12 +27,13 @@ class Claim:
     statement: str
     file: str
     line: int
-    checks: tuple[Check, ...] = ()
+    checks: tuple[Check, ...] = ()  # with its crosschecks last
     title: str = ""
     source: str = ""
     scope: str = ""
     note: str = ""
     added: bool = False
+    amended: str = ""
     uses: tuple[str, ...] = ()
     assumes: tuple[str, ...] = ()
     cites: tuple[str, ...] = ()

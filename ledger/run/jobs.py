@@ -1,5 +1,6 @@
 """What the runner is asked to do, and what comes back."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Protocol
@@ -26,7 +27,7 @@ class Job:
     form: Literal["function", "formula", "pytest", "shared"]
     target: str
     timeout: float
-    domains: dict[str, str | list[str]] | None = None
+    options: Mapping[str, Any] | None = None
     reported: dict[str, str] = field(default_factory=dict)
     handed: dict[str, str] = field(default_factory=dict)  # the shared values that it has asked for
     preload: tuple[str, ...] = ()
@@ -39,14 +40,14 @@ class Job:
     @property
     def key(self) -> str:
         """Equal for jobs that ask the same question."""
-        return digest(orjson.dumps((self.form, self.target, self.domains, self.reported)))
+        return digest(orjson.dumps((self.form, self.target, self.options, self.reported)))
 
     def message(self, seed: int) -> dict[str, Any]:
         return {
             "form": self.form,
             "target": self.target,
             "module": self.module,
-            "domains": self.domains,
+            "options": self.options,
             "reported": self.reported,
             "handed": self.handed,
             "preload": self.preload,

@@ -43,7 +43,7 @@ def jobs_of(ledger: Ledger, claim: Claim) -> list[Job]:
             check.form,
             check.target,
             timeout,
-            check.domains,
+            check.options,
             claim.reported if check.form == "function" else {},
         )
         for check in claim.checks

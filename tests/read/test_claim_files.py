@@ -50,7 +50,7 @@ def faults(root, text, **others):
 def test_scalars_stay_as_typed(tmp_path):
     claims = read(tmp_path, CLEAN).claims
     assert list(claims) == ["open.h", "1.10", "b"]
-    assert claims["1.10"].checks[0].domains == {"x": ["0", "1.50"]}
+    assert claims["1.10"].checks[0].options["for"] == {"x": ["0", "1.50"]}
     assert claims["b"].reported == {"gap": "0.000390", "converged": "no", "steps": ">1200", "seed": "010"}
     assert claims["b"].statement == r"Rank #1 is $\beta$."
     assert [check.form for check in claims["b"].checks] == ["function", "pytest"]

@@ -56,7 +56,7 @@ def _function(job: Message) -> Message:
 def _formula(job: Message) -> Message:
     from ledger.check.formulas import run_formula
 
-    return {"result": run_formula(job["target"], job["domains"])}
+    return {"result": run_formula(job["options"])}
 
 
 def _bound_test(job: Message) -> Message:
