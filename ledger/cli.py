@@ -216,7 +216,7 @@ def new(name: str, **fields: Any) -> None:
 def import_(main_file: Path, paper: str | None, **reading: Any) -> None:
     """Draft a claim for each theorem that has none."""
     from ledger.author.drafting import import_manuscript
-    from ledger.author.manuscript import read_manuscript
+    from ledger.manuscript import read_manuscript
 
     manuscript = read_manuscript(main_file, **reading)
     _say(import_manuscript(_root(or_here=True), manuscript, paper=paper, encoding=reading["encoding"]))
@@ -231,7 +231,7 @@ def coverage(main_file: Path, paper: str | None, **reading: Any) -> None:
     Exits 1 if a theorem has no claim, or if a claim's label is gone from the paper.
     """
     from ledger.author.coverage import coverage
-    from ledger.author.manuscript import read_manuscript
+    from ledger.manuscript import read_manuscript
     from ledger.read import read_ledger
 
     result = coverage(read_ledger(_root()), read_manuscript(main_file, **reading), paper=paper)

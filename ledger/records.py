@@ -156,7 +156,14 @@ class Entry(TypedDict):
     because: NotRequired[str]
 
 
+class ManuscriptSource(TypedDict):
+    file: str  # the main .tex file, from the ledger's root
+    encoding: NotRequired[str]
+    env: NotRequired[list[str]]  # further environments that state a claim
+
+
 class ClaimFile(TypedDict):
+    manuscript: NotRequired[ManuscriptSource]
     paper: str  # "" if none was named
     macros: dict[str, str]  # all that its statements may use; names have no backslash
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bibtexparser.entrypoint import parse_string
 
-from ledger.author.manuscript.files import Files
+from ledger.manuscript.files import Files
 
 _FIELDS = (
     *("author", "editor", "title", "year", "date", "journal", "journaltitle", "booktitle", "publisher"),

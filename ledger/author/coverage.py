@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from ledger.author.manuscript import Manuscript, Theorem
-from ledger.author.manuscript.wording import title_of
 from ledger.author.matching import Matching
 from ledger.errors import LedgerError
+from ledger.manuscript import Manuscript, Theorem
+from ledger.manuscript.wording import title_of
 from ledger.read import Claim, Ledger
 from ledger.report.wording import counted
 

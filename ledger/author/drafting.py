@@ -9,11 +9,11 @@ from typing import Any
 
 from ledger.author import bibliography
 from ledger.author.links import link
-from ledger.author.manuscript import Manuscript, Theorem
-from ledger.author.manuscript.wording import Wording, title_of
 from ledger.author.matching import Matching, origin_comment
 from ledger.author.writing import Block, add_files, claim_file, existing_ledger, filled, free_path
 from ledger.errors import LedgerError
+from ledger.manuscript import Manuscript, Theorem
+from ledger.manuscript.wording import Wording, title_of
 from ledger.read import Claim, Ledger, read_settings
 from ledger.report.wording import counted
 

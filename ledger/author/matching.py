@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from ledger.author.manuscript import Manuscript, Theorem
+from ledger.manuscript import Manuscript, Theorem
 from ledger.read import Claim, Ledger
 
 _ORIGIN = re.compile(r"^# Drafted by `ledger import` from (\S+)$", re.MULTILINE)

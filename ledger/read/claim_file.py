@@ -7,11 +7,19 @@ from ledger import tex
 from ledger.outcomes import EXPECTABLE, STATUSES
 from ledger.read.bindings import read_checks
 from ledger.read.faults import Place
-from ledger.read.keys import CLAIM_KEYS, FILE_KEYS, HYPOTHESIS_KEYS, ID, LINK_KEYS, PROSE_KEYS
+from ledger.read.keys import (
+    CLAIM_KEYS,
+    FILE_KEYS,
+    HYPOTHESIS_KEYS,
+    ID,
+    LINK_KEYS,
+    MANUSCRIPT_KEYS,
+    PROSE_KEYS,
+)
 from ledger.read.model import Claim, Draft
 from ledger.read.nodes import Mapping, Node
 from ledger.read.values import Values, is_empty
-from ledger.records import ClaimFile
+from ledger.records import ClaimFile, ManuscriptSource
 
 
 class ClaimFileReader(Values):
@@ -39,7 +47,19 @@ class ClaimFileReader(Values):
             for node in self.items(fields[key])
             if (draft := self._entry(node, hypothesis=key == "hypotheses"))
         ]
-        return {"paper": paper, "macros": self.macros}, drafts
+        header: ClaimFile = {"paper": paper, "macros": self.macros}
+        if "manuscript" in fields:
+            header["manuscript"] = self._manuscript(fields["manuscript"])
+        return header, drafts
+
+    def _manuscript(self, node: Node) -> ManuscriptSource:
+        fields = self.fields(node, "`manuscript`", MANUSCRIPT_KEYS) if isinstance(node, Mapping) else {}
+        source: ManuscriptSource = {"file": self.text_of(fields.get("file", node), "the manuscript's file")}
+        if "encoding" in fields:
+            source["encoding"] = self.text_of(fields["encoding"], "an encoding")
+        if "env" in fields:
+            source["env"] = list(self._names(fields["env"], "env"))
+        return source
 
     def _macros(self, node: Node) -> dict[str, str]:
         macros = {

@@ -2,7 +2,8 @@
 
 import re
 
-FILE_KEYS = ("paper", "macros", "hypotheses", "claims")
+MANUSCRIPT_KEYS = ("file", "encoding", "env")
+FILE_KEYS = ("paper", "manuscript", "macros", "hypotheses", "claims")
 PROSE_KEYS = ("statement", "title", "scope", "note", "because", "amended")  # may hold TeX
 LINK_KEYS = ("uses", "assumes", "cites", "see")
 HYPOTHESIS_KEYS = ("id", *PROSE_KEYS[:-1], "source", "cites", "see", "check", "expect", "timeout")

@@ -1,7 +1,7 @@
 import pytest
 
 from ledger.author.drafting import import_manuscript
-from ledger.author.manuscript import read_manuscript
+from ledger.manuscript import read_manuscript
 from ledger.read import read_ledger
 
 

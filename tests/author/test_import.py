@@ -4,7 +4,7 @@ import pytest
 
 from ledger.author.coverage import coverage
 from ledger.author.drafting import import_manuscript
-from ledger.author.manuscript import UnreadableManuscript
+from ledger.manuscript import UnreadableManuscript
 from ledger.read import read_ledger
 
 

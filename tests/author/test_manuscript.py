@@ -1,6 +1,6 @@
 import pytest
 
-from ledger.author.manuscript import UnreadableManuscript, files, read_manuscript
+from ledger.manuscript import UnreadableManuscript, files, read_manuscript
 
 
 def theorem(label, environment="theorem"):

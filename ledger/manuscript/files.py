@@ -2,11 +2,12 @@ r"""The files of a manuscript, found as TeX finds them and read within limits.""
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
-from ledger.author.manuscript.tokens import UnreadableManuscript
+from ledger.manuscript.tokens import UnreadableManuscript
 
 MAX_BYTES = 10_000_000  # of all files together, a file counting each time that it is read
 MAX_FILES = 2_000
@@ -16,8 +17,24 @@ STYLE_SUFFIXES = (".sty", ".cls")
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 
+Load = Callable[[Path], bytes | None]
+
+
+def load(path: Path) -> bytes | None:
+    """A file's content, cut off just past the limit. None if there is no such file."""
+    if not os.path.isfile(path):
+        return None
+    try:
+        with path.open("rb") as file:
+            return file.read(min(path.stat().st_size, MAX_BYTES) + 1)
+    except OSError as error:
+        raise UnreadableManuscript(f"{path}: {error.strerror}.") from None
+
+
 class Files:
-    def __init__(self, main: Path, encoding: str) -> None:
+    def __init__(self, main: Path, encoding: str, load: Load = load) -> None:
+        self._load = load
+        self.sought: dict[Path, bytes | None] = {}  # with those that were not there
         self._encoding = encoding
         self._bytes = self._count = 0
         self._open: list[Path] = []
@@ -26,13 +43,18 @@ class Files:
     def find(self, name: str, suffix: str) -> Path | None:
         folders = [*reversed(self.folders), *(path.parent for path in self._open[-1:])]
         names = [name + suffix, name] if suffix not in STYLE_SUFFIXES else [name + suffix]
-        paths = (folder / name for folder in folders for name in names)
-        return next((Path(os.path.normpath(path)) for path in paths if os.path.isfile(path)), None)
+        paths = (Path(os.path.normpath(folder / name)) for folder in folders for name in names)
+        return next((path for path in paths if self._content(path) is not None), None)
+
+    def _content(self, path: Path) -> bytes | None:
+        if path not in self.sought:
+            self.sought[path] = self._load(path)
+        return self.sought[path]
 
     @contextmanager
     def reading(self, path: Path, where: str) -> Iterator[str]:
         """The text of `path`, which is open until the block ends. `where` names what asked for it."""
-        if any(path.samefile(earlier) for earlier in self._open):
+        if path in self._open:
             chain = " -> ".join(file.name for file in [*self._open, path])
             raise UnreadableManuscript(
                 f"{where}: these files include each other: {chain}. Remove one \\input."
@@ -46,20 +68,20 @@ class Files:
             self._open.pop()
 
     def read(self, path: Path) -> str:
-        try:
-            self._bytes += path.stat().st_size
-            self._count += 1
-            if self._bytes > MAX_BYTES or self._count > MAX_FILES:
-                raise UnreadableManuscript(
-                    f"{path}: the manuscript has more than {MAX_BYTES // 10**6} MB or {MAX_FILES:,} files. "
-                    "Read its chapters one at a time."
-                )
-            # Publishers' style files come in any encoding, and none of their prose is kept.
-            text = path.read_text(self._encoding, "replace" if path.suffix in STYLE_SUFFIXES else "strict")
-        except OSError as error:
+        content = self._content(path)
+        if content is None:
+            raise UnreadableManuscript(f"There is no file {path}. Give the paper's main .tex file.")
+        self._bytes += len(content)
+        self._count += 1
+        if self._bytes > MAX_BYTES or self._count > MAX_FILES:
             raise UnreadableManuscript(
-                f"{path}: {error.strerror}. Give the paper's main .tex file."
-            ) from None
+                f"{path}: the manuscript has more than {MAX_BYTES // 10**6} MB or {MAX_FILES:,} files. "
+                "Read its chapters one at a time."
+            )
+        # Publishers' style files come in any encoding, and none of their prose is kept.
+        errors = "replace" if path.suffix in STYLE_SUFFIXES else "strict"
+        try:
+            text = TextIOWrapper(BytesIO(content), self._encoding, errors).read()
         except LookupError:
             raise UnreadableManuscript(f"'{self._encoding}' is no encoding. Try latin-1 or utf-16.") from None
         except UnicodeError:

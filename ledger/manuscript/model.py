@@ -2,12 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
-from ledger.author.manuscript.macros import Macros
-from ledger.author.manuscript.tokens import Token, name_of
+from ledger.manuscript.macros import Macros, expanded
+from ledger.manuscript.stream import Budget, Stream
+from ledger.manuscript.tokens import Token, name_of
 
 
 @dataclass(eq=False)
@@ -50,6 +52,23 @@ class Manuscript:
     bibliographies: list[Path] = field(default_factory=list)
     passed_over: Counter[str] = field(default_factory=Counter)  # definitions, remarks and the like
     warnings: list[str] = field(default_factory=list)
+    sought: list[str] = field(default_factory=list)  # each file that was looked for, be it there or not
+    passages: list[tuple[Macros, list[Token]]] = field(
+        default_factory=list
+    )  # as typed, by the macros in force
+
+    @cached_property
+    def text(self) -> list[Token]:
+        """All that it says, in order, with its macros expanded."""
+        budget = Budget()
+        return [
+            token for macros, tokens in self.passages for token in expanded(Stream(tokens, budget), macros)
+        ]
+
+    def record(self, token: Token) -> None:
+        if not self.passages or self.passages[-1][0] is not self.macros:
+            self.passages.append((self.macros, []))
+        self.passages[-1][1].append(token)
 
     def remarks(self) -> list[str]:
         """What was not read, or not taken for a claim."""

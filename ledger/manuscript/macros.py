@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from ledger.author.manuscript.stream import Stream
-from ledger.author.manuscript.tokens import Token, name_of
+from ledger.manuscript.stream import Stream
+from ledger.manuscript.tokens import Token, name_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +48,21 @@ def expand(macro: Macro, call: Token, stream: Stream) -> None:
         stream.budget.spend(len(tokens) + len(inside), call)
         expansion += tokens
     stream.push(expansion)
+
+
+def can_expand(token: Token, macros: Macros) -> bool:
+    """A macro built on LaTeX's internals means more to a reader as it was typed."""
+    if token.kind != "command" or token.text not in macros or token.text in token.inside:
+        return False
+    return not any("@" in name[:-1] for name in macros[token.text].commands)
+
+
+def expanded(stream: Stream, macros: Macros) -> Iterator[Token]:
+    for token in stream:
+        if can_expand(token, macros):
+            expand(macros[token.text], token, stream)
+        else:
+            yield token
 
 
 def reachable(name: str, macros: Macros) -> dict[str, Macro]:

@@ -13,8 +13,8 @@ from pylatexenc.macrospec import LatexContextDb
 
 from ledger.errors import LedgerError
 
-# The last four come from the scanner: an environment's ends, a reference, and the end of a heading.
-TokenKind = Literal["text", "mark", "command", "parameter", "begin", "end", "reference", "leave"]
+# The last five come from the scanner: an environment's ends, a reference, a label, and the end of a heading.
+TokenKind = Literal["text", "mark", "command", "parameter", "begin", "end", "reference", "label", "leave"]
 
 _PLAIN = re.compile(r"(?P<text>[^\\%{}\[\]$#]+)|(?P<mark>[{}\[\]$])|(?P<parameter>#[1-9#]?)")
 _INTERNAL_NAME = re.compile(r"\\[A-Za-z]*@[A-Za-z@]+|\\[A-Za-z]+@")
@@ -83,7 +83,7 @@ def source_of(tokens: Iterable[Token]) -> str:
     pieces: list[str] = []
     after_word = False
     for token in tokens:
-        text = f"\\{token.kind}{{{token.text}}}" if token.kind in ("begin", "end") else token.text
+        text = f"\\{token.kind}{{{token.text}}}" if token.kind in ("begin", "end", "label") else token.text
         pieces.append(f" {text}" if after_word and text[:1].isalpha() else text)
         after_word = token.kind == "command" and text[-1].isalpha()
     return "".join(pieces)

@@ -8,10 +8,10 @@ from functools import cache
 
 from pylatexenc.latex2text import LatexNodes2Text
 
-from ledger.author.manuscript.macros import Macro, Macros, expand, reachable
-from ledger.author.manuscript.model import Manuscript
-from ledger.author.manuscript.stream import Budget, Stream
-from ledger.author.manuscript.tokens import Token, UnreadableManuscript, name_of, source_of
+from ledger.manuscript.macros import Macro, Macros, can_expand, expand, reachable
+from ledger.manuscript.model import Manuscript
+from ledger.manuscript.stream import Budget, Stream
+from ledger.manuscript.tokens import Token, UnreadableManuscript, name_of, source_of
 from ledger.tex import TexError, check_macros, check_text
 
 _DISPLAYS = {
@@ -63,7 +63,7 @@ class Wording:
         prose: list[Token] = []  # since the last piece
         items: list[int | None] = []  # the last number of each open list
         for token in stream:
-            if _can_expand(token, macros):
+            if can_expand(token, macros):
                 expand(macros[token.text], token, stream)
             elif (piece := self._piece(token, stream, macros, items)) is not None:
                 pieces += _plain(source_of(prose)), piece
@@ -158,13 +158,6 @@ def _typesets(text: str, macros: dict[str, str]) -> bool:
     return bool(text.strip("$"))
 
 
-def _can_expand(token: Token, macros: Macros) -> bool:
-    """A macro built on LaTeX's internals means more to a reader as it was typed."""
-    if token.kind != "command" or token.text not in macros or token.text in token.inside:
-        return False
-    return not any("@" in name[:-1] for name in macros[token.text].commands)
-
-
 def _formula_at(token: Token, stream: Stream) -> tuple[list[Token], bool] | None:
     """The formula that `token` opens, and whether it is displayed."""
     if token.is_mark("$"):
@@ -204,7 +197,7 @@ def _mathematics(stream: Stream, macros: Macros) -> Iterator[Token]:
             yield token._replace(text="aligned") if token.text == "split" else token
         elif token.kind != "command" or token.text in _OLD_FONTS:
             yield token
-        elif _can_expand(token, macros):
+        elif can_expand(token, macros):
             expand(macros[token.text], token, stream)
         elif token.text == r"\mathchoice":
             styles = [stream.argument() for _ in range(4)]

@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Collection
 from pathlib import Path
 
-from ledger.author.manuscript.conditionals import Conditionals
-from ledger.author.manuscript.environments import DECLARERS, Environments
-from ledger.author.manuscript.files import STYLE_SUFFIXES, Files
-from ledger.author.manuscript.macros import DEFINERS, Macro, expand, reachable
-from ledger.author.manuscript.model import Manuscript, Theorem
-from ledger.author.manuscript.outline import Outline
-from ledger.author.manuscript.stream import Budget, Stream
-from ledger.author.manuscript.tokens import Token, UnreadableManuscript, name_of, source_of, tokenize
+from ledger.manuscript.conditionals import Conditionals
+from ledger.manuscript.environments import DECLARERS, Environments
+from ledger.manuscript.files import STYLE_SUFFIXES, Files, Load, load
+from ledger.manuscript.macros import DEFINERS, Macro, expand, reachable
+from ledger.manuscript.model import Manuscript, Theorem
+from ledger.manuscript.outline import Outline
+from ledger.manuscript.stream import Budget, Stream
+from ledger.manuscript.tokens import Token, UnreadableManuscript, name_of, source_of, tokenize
 
 _VERBATIM = (
     *(
@@ -36,14 +36,19 @@ _GENERATED = (".pgf", ".tikz", ".pdf_tex", ".pdf_t", ".pstex_t", ".bbl")
 
 
 def read_manuscript(
-    path: Path, *, also: Collection[str] = (), skip: Collection[str] = (), encoding: str = "utf-8"
+    path: Path,
+    *,
+    also: Collection[str] = (),
+    skip: Collection[str] = (),
+    encoding: str = "utf-8",
+    load: Load = load,
 ) -> Manuscript:
     """Read a paper from its main file. `also` and `skip` name environments that are, or are not, claims."""
-    if not path.is_file():
-        raise UnreadableManuscript(f"There is no file {path}. Give the paper's main .tex file.")
-    scanner = _Scanner(path, Environments(also, skip), Files(path, encoding))
+    files = Files(path, encoding, load)
+    scanner = _Scanner(path, Environments(also, skip), files)
     scanner.scan(path, str(path))
     scanner.outline.finish()
+    scanner.manuscript.sought = [file.as_posix() for file in files.sought]
     return scanner.manuscript
 
 
@@ -151,6 +156,7 @@ class _Scanner:
             self.outline.write(call._replace(kind="begin", text=name))
             self.outline.enter(name, call)
             return
+        self.outline.manuscript.record(call._replace(kind="begin", text=name))
         if title:
             self._heading(title, call, stream)
 
@@ -165,7 +171,9 @@ class _Scanner:
                 stream,
             )
         else:
-            if not self.outline.scope.is_statement:
+            if self.outline.scope.is_statement:
+                self.outline.manuscript.record(call._replace(kind="end", text=name))
+            else:
                 self.outline.write(call._replace(kind="end", text=name))
             self.outline.leave(name)
 
@@ -207,6 +215,7 @@ class _Scanner:
         stream.optional()
         if label := stream.name():
             self.outline.label(label)
+            self.outline.manuscript.record(call._replace(kind="label", text=label))
 
     def _reference(self, call: Token, stream: Stream) -> None:
         stream.take("*")

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
-from ledger.author.manuscript.macros import Macros
-from ledger.author.manuscript.model import Manuscript, Theorem
-from ledger.author.manuscript.tokens import Token, UnreadableManuscript
+from ledger.manuscript.macros import Macros
+from ledger.manuscript.model import Manuscript, Theorem
+from ledger.manuscript.tokens import Token, UnreadableManuscript
 
 MAX_NESTING = 100
 _WITHOUT_COUNTER = ("itemize", "description", "center", "minipage", "quote", "equation*", "align*", "gather*")
@@ -102,6 +102,7 @@ class Outline:
             self.manuscript.macros = scope.macros
 
     def write(self, token: Token) -> None:
+        self.manuscript.record(token)
         if theorem := self.scope.theorem:
             (theorem.title if self.scope.is_heading else theorem.body).append(token)
 
