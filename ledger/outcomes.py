@@ -8,7 +8,7 @@ Verdict = Literal[
     "holds", "holds-if", "open", "refuted", "undermined", "inconclusive", "vacuous", "error", "unchecked"
 ]
 Outcome = Literal["refuted", "error", "vacuous", "inconclusive", "passed"]
-Grade = Literal["exact", "certified", "numeric", "sampled", "statistical", "replayed", "tested"]
+Grade = Literal["exact", "certified", "computed", "numeric", "sampled", "statistical", "replayed", "tested"]
 Trust = Literal["kernel", "rules", "z3", "lean", "code"]  # what a guarantee rests on
 Kind = Literal["symbolic", "numeric", "randomized", "replay", "formula", "pytest"]
 

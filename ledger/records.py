@@ -32,6 +32,7 @@ class Value(TypedDict):
     name: str
     reported: str
     replayed: str
+    matches: NotRequired[bool]  # absent after `ranges`, which does not decide
     replays: NotRequired[int]
     agreeing: NotRequired[int]  # replays that equal the reported value, or meet its bound
     below: NotRequired[int]  # replays known to lie below it
@@ -95,6 +96,7 @@ class CheckResult(TypedDict):
     kind: NotRequired[Kind]  # absent if the check could not be loaded
     grade: NotRequired[Grade]  # only if it passed
     trusts: NotRequired[list[Trust]]  # only if the grade is a guarantee
+    complete: NotRequired[str]  # why a Python check's cases are all the cases, if it gives a guarantee
     crosscheck: NotRequired[bool]  # it has to pass, and takes no part in the claim's grade
     message: NotRequired[str]  # why it did not pass; for a formula that passed, how it was decided
     witness: NotRequired[str]
@@ -152,6 +154,7 @@ class Entry(TypedDict):
     cites: NotRequired[list[str]]
     see: NotRequired[list[str]]
     reported: NotRequired[dict[str, str]]
+    misprints: NotRequired[dict[str, str]]  # the reported values that are known to be wrong, with reasons
     expect: NotRequired[Verdict]
     because: NotRequired[str]
 

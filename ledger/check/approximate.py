@@ -41,6 +41,9 @@ class Tolerance(NamedTuple):
         return ("rtol", float(self.rtol)), ("atol", float(self.atol))
 
 
+NO_TOLERANCE = Tolerance(0, 0)
+
+
 class Sides:
     def __init__(self, a: Any, b: Any, *, any_scalar: bool = False) -> None:
         left, right = operand(a), operand(b)

@@ -80,11 +80,23 @@ class Evidence:
 
     def less(self, a: Any, b: Any, *, label: str = "") -> None:
         """a < b for each element. A scalar may bound an array."""
-        self._compare("less", label, lambda: order.ordered(a, b, strict=True, digits=self._digits))
+        self._compare(
+            "less",
+            label,
+            lambda: order.ordered(
+                a, b, strict=True, digits=self._digits, ties_refute=self._control is not None
+            ),
+        )
 
-    def at_most(self, a: Any, b: Any, *, label: str = "") -> None:
-        """a ≤ b for each element. A scalar may bound an array."""
-        self._compare("at_most", label, lambda: order.ordered(a, b, strict=False, digits=self._digits))
+    def at_most(self, a: Any, b: Any, *, rtol: Any = 0, atol: Any = 0, label: str = "") -> None:
+        """a ≤ b + atol + rtol |b| for each element. A scalar may bound an array."""
+        self._compare(
+            "at_most",
+            label,
+            lambda: order.ordered(
+                a, b, strict=False, digits=self._digits, tolerance=Tolerance.of(rtol, atol)
+            ),
+        )
 
     def agrees(
         self,
@@ -105,6 +117,23 @@ class Evidence:
             "agrees",
             label,
             lambda: statistical.agrees(samples, prediction, Tolerance.of(rtol, atol), false_alarm),
+        )
+
+    def mean_at_most(
+        self,
+        samples: Any,
+        bound: Any,
+        *,
+        rtol: float = 0,
+        atol: float = 0,
+        false_alarm: float = 1e-4,
+        label: str = "",
+    ) -> None:
+        """The mean of independent `samples`, over their first axis, is at most `bound`."""
+        self._compare(
+            "mean_at_most",
+            label,
+            lambda: statistical.mean_at_most(samples, bound, Tolerance.of(rtol, atol), false_alarm),
         )
 
     def formula(self, text: str, domains: Mapping[str, Any] | None = None, /, **more_domains: Any) -> None:
@@ -193,7 +222,9 @@ class Evidence:
         if finding.outcome == "refuted" and self._example:
             finding = finding._replace(detail=f"{finding.detail}, for {self._example()}")
         site.add(finding, str(label), self._log.example)
-        self._log.comparisons_made += self._control is None
+        if self._control is None:
+            self._log.comparisons_made += 1
+            self._log.trusts |= dict.fromkeys(finding.trusts)
         if finding.outcome == "refuted":
             if self._control is not None and self._log.controls[self._control] is None:
                 self._log.controls[self._control] = finding.detail

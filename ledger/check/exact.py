@@ -69,7 +69,8 @@ def _combined(findings: list[Finding]) -> Finding:
     least_sure = min(
         (finding for finding in passed if finding.grade == grade), key=lambda finding: finding.needs_control
     )
-    return least_sure._replace(cases=sum(finding.cases for finding in findings))
+    trusts = tuple({word: None for finding in passed for word in finding.trusts})
+    return least_sure._replace(cases=sum(finding.cases for finding in findings), trusts=trusts)
 
 
 def _exact(value: Any) -> Any:

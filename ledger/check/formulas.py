@@ -18,6 +18,7 @@ def from_decision(decision: Decision) -> Finding:
         cases=max(decision.cases, 1),
         margin=decision.message,
         digits=decision.digits,
+        trusts=("rules",),
     )
 
 

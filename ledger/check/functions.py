@@ -16,11 +16,11 @@ from ledger.check.precision import disagreement, working_digits
 from ledger.check.seeding import seed_globals
 from ledger.check.sharing import Needs
 from ledger.check.source import Source, habits_of, unwrapped
-from ledger.outcomes import Grade, weakest
+from ledger.outcomes import GUARANTEES, Grade, weakest
 from ledger.records import CheckResult
 
 _BEST_GRADE: dict[str, Grade] = {
-    "symbolic": "exact",
+    "symbolic": "computed",
     "numeric": "numeric",
     "randomized": "sampled",
     "replay": "replayed",
@@ -138,10 +138,12 @@ def _conclude(function: Any, marking: Marking, evidence: Evidence, setting: Sett
     ran_through = log.sites and not log.problems and not log.ended_check()
     if source and ran_through and (neglected := source.neglected(list(log.sites.values()), log.examples)):
         log.problems.append(("vacuous", _NEGLECTED.format(*neglected)))
-    best_grade = _BEST_GRADE[marking.kind]
+    best_grade: Grade = "exact" if marking.complete else _BEST_GRADE[marking.kind]
     if habits.draws_at_random or evidence._rng is not None or log.examples:
         best_grade = weakest((best_grade, "sampled"))
     result = log.conclude(setting.target, best_grade, doubt_truths=habits.compares_by_itself)
+    if result.get("grade") in GUARANTEES:
+        result["complete"], result["trusts"] = marking.complete, list({"code": None} | log.trusts)
     if source:
         file = source.code.co_filename.removeprefix(setting.root + os.sep).replace(os.sep, "/")
         result["where"], result["source"] = f"{file}:{source.code.co_firstlineno}", "\n".join(source.lines)

@@ -12,6 +12,7 @@ MAX_DIGITS = 10_000
 class Marking(NamedTuple):
     kind: Kind
     digits: int | None = None
+    complete: str = ""  # why its cases are all the cases
 
     def __call__(self, function: _Function) -> _Function:
         setattr(function, "ledger_marking", self)  # noqa: B010
@@ -22,9 +23,20 @@ def marking_of(function: object) -> Marking | None:
     return getattr(function, "ledger_marking", None)
 
 
-def symbolic(function: _Function) -> _Function:
-    """A check in exact arithmetic: SymPy, FLINT, integers and fractions."""
-    return Marking("symbolic")(function)
+@overload
+def symbolic(function: _Function, /) -> _Function: ...
+@overload
+def symbolic(*, complete: str | None = ...) -> Callable[[_Function], _Function]: ...
+def symbolic(function: Any = None, /, *, complete: str | None = None) -> Any:
+    """A check in exact arithmetic: SymPy, FLINT, integers and fractions.
+
+    It is graded `computed`, unless `complete` says why its cases are all the cases. Then it is a guarantee.
+    """
+    gives_reason = isinstance(complete, str) and complete.strip()
+    if not (function is None or callable(function)) or not (complete is None or gives_reason):
+        raise ValueError('write @ledger.symbolic(complete="Why these cases are all the cases.")')
+    marking = Marking("symbolic", complete=" ".join((complete or "").split()))
+    return marking if function is None else marking(function)
 
 
 @overload

@@ -1,7 +1,7 @@
 """A check's findings, kept by their place in its source, and the outcome that they add up to."""
 
 from ledger.check.finding import Finding
-from ledger.outcomes import GRADES, OUTCOMES, Grade, Outcome, weakest
+from ledger.outcomes import GRADES, OUTCOMES, Grade, Outcome, Trust, weakest
 from ledger.records import CheckResult, Comparison
 
 _NO_COMPARISON = "no comparison was made. Compare two routes by `ev.equal`, `ev.close` or the like."
@@ -83,6 +83,7 @@ class Log:
         self.comparisons_made = 0
         self.example = self.examples = 0  # under Hypothesis: the present one, and how many were completed
         self.gave_up = False
+        self.trusts: dict[Trust, None] = {}
 
     def ended_check(self) -> bool:
         """Whether something on record explains the check's ending early."""

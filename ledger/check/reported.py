@@ -102,7 +102,7 @@ def reproduces(name: str, typed: str, value: Any) -> tuple[Finding, Value]:
         margin = f"{replayed} against {typed}" + ("" if printed.bound else f" ± {brief(printed.half_unit)}")
     witness = f"{name} is reported as {typed}, and the replay gives {replayed}"
     finding = Finding("passed" if same else "refuted", "replayed", "" if same else witness, margin=margin)
-    return finding, {"name": name, "reported": typed, "replayed": replayed}
+    return finding, {"name": name, "reported": typed, "replayed": replayed, "matches": same}
 
 
 def ranges(name: str, typed: str, samples: Any, censored: Any) -> tuple[Finding, Value | None]:

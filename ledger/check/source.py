@@ -7,7 +7,17 @@ from typing import Any, NamedTuple
 
 from ledger.check.log import Site
 
-_COMPARISONS = ("equal", "close", "less", "at_most", "agrees", "formula", "reproduces", "ranges")
+_COMPARISONS = (
+    "equal",
+    "close",
+    "less",
+    "at_most",
+    "agrees",
+    "mean_at_most",
+    "formula",
+    "reproduces",
+    "ranges",
+)
 _RANDOM_NAMES = frozenset(("rng", "default_rng", "given", "Random", "PRNGKey", "rvs"))
 _TOLERANT_NAMES = frozenset(("allclose", "isclose", "almosteq", "approx", "array_equal"))
 LEAST_SHARE_COMPARED = 0.1

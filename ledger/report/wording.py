@@ -38,6 +38,7 @@ SIGNS: dict[Verdict | Outcome, str] = {
 GRADE_MEANINGS: dict[Grade, str] = {
     "exact": "Decided in exact arithmetic.",
     "certified": "Decided in ball arithmetic, with every rounding error bounded.",
+    "computed": "Exact, in the cases that ran.",
     "numeric": "Both sides agree to a stated number of digits, at two working precisions.",
     "sampled": "No counterexample among the cases tried.",
     "statistical": "Not rejected by a test with a stated false-alarm rate.",

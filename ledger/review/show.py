@@ -145,6 +145,9 @@ def _not_established(entry: Entry, below: list[Entry], document: Document) -> It
         yield f"A proof: its grade is evidence only. {GRADE_MEANINGS[entry['grade']]}"
     elif trusts_code(entry):
         yield "That the check's code built the right operands: the grade trusts it."
+        for check in entry["checks"]:
+            if "complete" in check:
+                yield f"That the cases of {check['check']} are all the cases. It says: {check['complete']}"
     if "scope" in entry:
         yield f"Anything beyond its scope: {entry['scope'].strip()}"
     for support in below:
