@@ -122,6 +122,7 @@ class CheckResult(TypedDict):
     seconds: NotRequired[float]
     cached: NotRequired[bool]
     ran_because: NotRequired[str]  # why it ran, or why it did not need to
+    uncacheable: NotRequired[str]  # why it runs every time, as in "it started a subprocess"
 
 
 class Entry(TypedDict):
@@ -140,8 +141,10 @@ class Entry(TypedDict):
     accepted: bool  # the gate is content with it, as it is with all that it does not judge
     checks: list[CheckResult]
     reason: NotRequired[str]  # one line on why it does not simply hold
-    undermined_by: NotRequired[list[str]]  # the root causes
-    open_hypotheses: NotRequired[list[str]]  # its own and inherited
+    undermined_by: NotRequired[list[str]]  # the root causes: its own, then inherited ones up to 20 in all
+    more_causes: NotRequired[int]  # how many that leaves out. They are found through `uses`.
+    open_hypotheses: NotRequired[list[str]]  # its own and inherited, cut in the same way
+    more_hypotheses: NotRequired[int]
     title: NotRequired[str]
     source: NotRequired[str]
     scope: NotRequired[str]

@@ -1,9 +1,10 @@
 """Each claim's verdict, and whether the gate accepts it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from operator import attrgetter
 from typing import Any
 
+from ledger.judge.inheritance import Inheritance
 from ledger.outcomes import GUARANTEES, HOLDING, Outcome, Verdict, weakest, worst
 from ledger.read import Claim, Ledger
 from ledger.records import CheckResult, Entry
@@ -30,11 +31,12 @@ _MOST_CAUSES_NAMED = 5
 def judge(ledger: Ledger, results: Mapping[str, list[CheckResult]], selected: set[str]) -> dict[str, Entry]:
     """An entry for each claim and hypothesis, in file order. `results` lacks those that were not run."""
     entries: dict[str, Entry] = {}
+    assumed, undermining = Inheritance(), Inheritance()
     for name in ledger.order:
         claim = ledger.claims[name]
         entry = entries[name] = _entry(claim, results.get(name))
         if claim.uses or claim.assumes:
-            _follow_links(entry, claim, entries)
+            _follow_links(entry, claim, entries, assumed, undermining)
         if name in selected:
             entry["selected"] = True
             entry["accepted"] = _is_accepted(entry, claim)
@@ -115,38 +117,31 @@ def _own_outcome(claim: Claim, checks: list[CheckResult]) -> tuple[Outcome, str]
     return outcome, next(check.get("message", "") for check in checks if check["outcome"] == outcome)
 
 
-def _follow_links(entry: Entry, claim: Claim, entries: Mapping[str, Entry]) -> None:
-    used = [entries[name] for name in claim.uses]
-    hypotheses = _union([claim.assumes, *(support.get("open_hypotheses", ()) for support in used)])
+def _follow_links(
+    entry: Entry, claim: Claim, entries: Mapping[str, Entry], assumed: Inheritance, undermining: Inheritance
+) -> None:
+    hypotheses, more_hypotheses = assumed.add(claim.id, claim.assumes, claim.uses)
     if hypotheses:
         entry["open_hypotheses"] = hypotheses
+    if more_hypotheses:
+        entry["more_hypotheses"] = more_hypotheses
     if entry["verdict"] != "holds":
         return
-    causes = _union(
-        [
-            *(
-                support.get("undermined_by", [support["id"]])
-                for support in used
-                if support["verdict"] not in HOLDING
-            ),
-            [name for name in claim.assumes if entries[name]["verdict"] == "refuted"],
-        ]
-    )
+    broken = [name for name in claim.uses if entries[name]["verdict"] not in (*HOLDING, "undermined")]
+    broken += [name for name in claim.assumes if entries[name]["verdict"] == "refuted"]
+    causes, more_causes = undermining.add(claim.id, broken, claim.uses)
     verdict: Verdict = "undermined" if causes else "holds-if" if hypotheses else "holds"
     entry["verdict"] = verdict
+    if more_causes:
+        entry["more_causes"] = more_causes
     if causes:
         entry["undermined_by"] = causes
-        entry["reason"] = "it rests on " + _listed(
-            [f"{name} ({entries[name]['verdict']})" for name in causes]
-        )
+        described = [f"{name} ({entries[name]['verdict']})" for name in causes]
+        entry["reason"] = "it rests on " + _listed(described, more_causes)
     elif hypotheses:
-        entry["reason"] = "it assumes " + _listed(hypotheses)
+        entry["reason"] = "it assumes " + _listed(hypotheses, more_hypotheses)
 
 
-def _union(groups: Iterable[Iterable[str]]) -> list[str]:
-    return list({name: None for group in groups for name in group})
-
-
-def _listed(names: list[str]) -> str:
-    more = len(names) - _MOST_CAUSES_NAMED
+def _listed(names: list[str], unnamed: int) -> str:
+    more = len(names) + unnamed - _MOST_CAUSES_NAMED
     return ", ".join(names[:_MOST_CAUSES_NAMED]) + (f" and {more} more" if more > 0 else "")

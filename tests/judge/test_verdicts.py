@@ -109,3 +109,19 @@ def test_an_export_verifies_unless_it_is_given_a_report(folder):
     assert folder.run("export", "--from", "claims/all.yaml") == 2
     folder.write("cut.json", '{"version": 1, "run": {}}')
     assert folder.run("export", "--from", "cut.json") == 2
+
+
+def test_long_lists_of_inherited_causes_are_cut_and_counted(folder):
+    true = {"check": {"formula": "1 + 1 == 2"}, "status": "conditional"}
+    links = [
+        {"id": f"c{n}", "uses": [f"l{n}", *(f"c{m}" for m in range(max(0, n - 2), n))], "assumes": [f"h{n}"]}
+        | true
+        for n in range(60)
+    ]
+    folder.claims(
+        *({"id": f"l{n}"} for n in range(60)), *links, hypotheses=[{"id": f"h{n}"} for n in range(60)]
+    )
+    last = folder.verify()["c59"]
+    assert (last["undermined_by"][0], len(last["undermined_by"]), last["more_causes"]) == ("l59", 20, 40)
+    assert (last["open_hypotheses"][0], last["more_hypotheses"]) == ("h59", 40)
+    assert last["reason"].endswith("and 55 more")
