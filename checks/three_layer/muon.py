@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 import jax
-import jax.numpy as jnp
 import mpmath
 import numpy as np
 
@@ -20,11 +19,6 @@ DIRECTION = [[1, -2, 3, 1], [2, 1, -1, 4], [-3, 2, 5, -1]]
 
 def _derivative(function: Callable[..., Any]) -> Callable[..., Any]:
     return jax.jit(lambda g, delta, a: jax.jvp(lambda x: function(x, a), (g,), (delta,))[1])
-
-
-def _through_eigh(g: jax.Array, a: float) -> Any:
-    values, vectors = jnp.linalg.eigh(g @ g.T)
-    return vectors * values ** ((a - 1) / 2) @ vectors.T @ g
 
 
 def _draw(rng: np.random.Generator) -> routes.Array:
@@ -96,7 +90,9 @@ def frechet(ev: ledger.Evidence) -> None:
             ev.close(derivative(g.T, delta.T, a), routes.floats(exact.T), rtol=0, atol=1e-13, label="tall")
     with ev.control("plain autodiff, at a gap of 1e-12"):
         exact = routes.loewner(mpmath.matrix(near[3].tolist()), mpmath.matrix(delta.tolist()), mpmath.mpf(0))
-        ev.close(_derivative(_through_eigh)(near[3], delta, 0.0), routes.floats(exact), rtol=0, atol=1e-13)
+        ev.close(
+            _derivative(routes.through_eigh)(near[3], delta, 0.0), routes.floats(exact), rtol=0, atol=1e-13
+        )
 
 
 @ledger.randomized
@@ -127,7 +123,7 @@ def radial(ev: ledger.Evidence) -> None:
 @ledger.randomized
 def autodiff(ev: ledger.Evidence) -> None:
     """The paper's test: its formula against JAX's own rule for `eigh`."""
-    plain = _derivative(_through_eigh)
+    plain = _derivative(routes.through_eigh)
     for a in EXPONENTS * 5:
         g, delta = _draw(ev.rng), ev.rng.normal(size=(3, 4))
         formula = routes.loewner(mpmath.matrix(g.tolist()), mpmath.matrix(delta.tolist()), mpmath.mpf(a))

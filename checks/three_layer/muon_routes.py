@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import jax.numpy as jnp
 import mpmath
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,12 @@ def gram_map(g: Any, a: Any) -> Any:
     """(GGᵀ)^b G in mpmath."""
     values, vectors = mpmath.eigsy(g * g.T)
     return vectors * mpmath.diag([value ** ((a - 1) / 2) for value in values]) * vectors.T * g
+
+
+def through_eigh(g: Any, a: float) -> Any:
+    """The same in JAX, which differentiates it by its own rule for `eigh`."""
+    values, vectors = jnp.linalg.eigh(g @ g.T)
+    return vectors * values ** ((a - 1) / 2) @ vectors.T @ g
 
 
 def difference(g: Any, delta: Any, a: Any) -> Any:

@@ -21,8 +21,9 @@ claims:
     status: proved
     source: Setup
     statement: |
-      Let $J$ be the Jacobian of all outputs, on all $N$ samples, in the parameters. The kernel of
-      backpropagation (BP) is $K^{\mathrm{BP}} = JJ^\top$, so it is symmetric and positive semidefinite.
+      Let $J$ be the Jacobian of all outputs, on all $N$ samples, in the parameters. Backpropagation (BP) turns a
+      residual $r$ into the direction $J^\top r$, which moves the outputs at the rate $K^{\mathrm{BP}} r$. This
+      kernel is $K^{\mathrm{BP}} = JJ^\top$, so it is symmetric and positive semidefinite.
     scope: Ten random tanh networks 3→5→4→2 on six samples, against a Jacobian from complex steps.
     check: checks.kernel_diagnostic.theory:bp_gram
 
@@ -31,9 +32,9 @@ claims:
     status: proved
     source: Setup
     statement: |
-      Feedback alignment (FA) sends errors back through fixed matrices in place of the upper weights, which
-      turns $J$ into $\tilde J$. Its kernel is $K^{\mathrm{FA}} = J \tilde J^\top$, and this is
-      $K^{\mathrm{BP}}$ when the feedback equals the forward weights.
+      Feedback alignment (FA) sends errors back through fixed matrices in place of the upper weights, which turns
+      the direction $J^\top r$ into $\tilde J^\top r$. Its kernel is $K^{\mathrm{FA}} = J \tilde J^\top$, and this
+      is $K^{\mathrm{BP}}$ when the feedback equals the forward weights.
     scope: Ten random tanh networks 3→5→4→2 on six samples. In general this kernel is not symmetric.
     uses: [kernel.bp-gram]
     check: checks.kernel_diagnostic.theory:fa_cross
@@ -46,7 +47,10 @@ claims:
       For a network that is $C^2$ in its parameters and the loss $\|r\|^2/(2N)$, a full-batch step of BP or FA
       with learning rate $\eta$ takes the residual $r$ to
       $$\left(I - \frac{\eta}{N} K\right) r + O(\eta^2).$$
-    note: The paper says SGD and names no loss. Its recursion needs full batches and this normalisation.
+    amended: >
+      The paper trains by SGD, and names no loss and no activation. Its recursion needs full batches, this
+      normalisation and two derivatives. With $f(x) = \theta x$ on the inputs 1 and 2 and $r = (1, 2)$, a step on
+      the first sample alone moves $r$ by $-\eta\,(1, 2)$, where the recursion gives $-\tfrac52 \eta\,(1, 2)$.
     scope: >
       Exact for the second-order jet of any network with two residuals and two parameters; measured on
       small tanh networks. ReLU is not twice differentiable, and is not covered.
@@ -54,17 +58,17 @@ claims:
     check:
       - checks.kernel_diagnostic.theory:recursion_series
       - checks.kernel_diagnostic.theory:recursion_remainder
+    crosscheck: checks.kernel_diagnostic.amendments:minibatch
 
   - id: kernel.error-ratio
     title: The two errors have ratio 2T − 1
     status: proved
     added: true
-    source: Result
     statement: |
-      Train a smooth network by BP for $T$ steps, let $\Delta$ be the first step, and put
-      $q = r^\top D^2 f[\Delta, \Delta]/N$. Up to $O(\eta^3)$, the predicted less the measured loss is
-      $-Tq/2$ with $K(t)$ and $-(2T-1)\,Tq/2$ with $K(0)$. Unless $q = 0$, their ratio tends to $2T - 1$ as
-      $\eta \to 0$.
+      Train a network that is $C^3$ in its parameters for $T \ge 1$ full-batch steps of BP on $\|r\|^2/(2N)$. Let
+      $r$ be the initial residual and $\Delta$ the first step, and put $q = r^\top D^2 f[\Delta, \Delta]/N$. Up to
+      $O(\eta^3)$, the predicted less the measured loss is $-Tq/2$ with $K(t)$ and $-(2T-1)\,Tq/2$ with $K(0)$.
+      Unless $q = 0$, their ratio tends to $2T - 1$ as $\eta \to 0$.
     note: >
       At T = 50 this is 99, and the paper's BP table has 107. So the hundredfold gain follows from the
       horizon, and is no peculiarity of the instance.

@@ -24,16 +24,23 @@ claims:
     source: Muon is an AMP-like spectral channel
     statement: |
       Let $G$ be $m \times n$ with $m \le n$ and singular values $s_i > 0$, and put $F_i = s_i^a$ and
-      $F_i' = a s_i^{a-1}$. The trace of $D\Phi_a(G)$, which an Onsager term needs, is
+      $F_i' = a s_i^{a-1}$. The trace of $D\Phi_a(G)$ is
       $$\sqrt{\frac{mn}{\sum F_i^2}} \left[ \sum F_i' + (n - m) \sum \frac{F_i}{s_i}
       + \sum_{i \ne j} \frac{s_i F_i - s_j F_j}{s_i^2 - s_j^2} - \frac{\sum F_i^2 F_i'}{\sum F_i^2} \right],$$
       where a quotient at equal singular values means its limit.
-    note: The paper calls the derivative an input to the Onsager term, and does not take its trace.
+    amended: >
+      The paper says that an Onsager term needs the Fréchet derivative, and takes no trace. At a fixed number of
+      rows only the derivative's plain term $S^b \Delta$ counts, and its Loewner term is smaller by $O(1/n)$. With
+      $a = 0$ and singular values 1 and 2, the plain term gives $3n/2$ in the brackets and all the rest gives
+      $-7/3$. The kernel of closure.spectral-amp leaves the rest out.
+    note: >
+      This trace gives the Onsager term of amp.nonseparable, where a Gaussian matrix couples all $mn$ entries.
     scope: >
       Checked to eight digits against finite differences, on wide, tall and square matrices of rank three,
       with distinct and with repeated singular values, at a = 0, 1/7, 1/3 and 1.
     uses: [muon.frechet, muon.radial]
     check: checks.three_layer.amp.symmetric:divergence
+    crosscheck: checks.three_layer.amendments:loewner_share
 
   - id: amp.nonseparable
     title: State evolution with a nonseparable denoiser

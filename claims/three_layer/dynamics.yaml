@@ -3,7 +3,7 @@ claims:
   - id: dmft.frozen-features
     title: Frozen features have a closed DMFT
     status: imported
-    source: The closure chain
+    source: The physical closure
     statement: |
       Run gradient descent on ridge regression with $n = \alpha d$ fixed samples of frozen Gaussian features.
       As $d$ grows, the two-time correlations $C_u$ of the weight errors and $C_r$ of the residuals are
@@ -58,7 +58,7 @@ claims:
   - id: dmft.phase-benchmark
     title: Fast escape, slow convergence
     status: imported
-    source: The closure chain
+    source: The physical closure
     statement: |
       Take the population gradient flow of phase retrieval, with input variances $\lambda_i \propto i^{-a}$ that
       sum to one and a teacher of all ones. From a small start the overlap grows as $e^{\rho t}$, where
@@ -75,7 +75,7 @@ claims:
   - id: depth.feature-recovery
     title: First the inner feature, then its link
     status: imported
-    source: The closure chain
+    source: The physical closure
     statement: |
       Let $y = g(p)$, with $p = x^\top A x / \sqrt{2}$ and a link $g$ that has a linear term. Of the order of
       $d^2$ samples recover $A$. A fit in one dimension then recovers $g$, and the two stages together predict

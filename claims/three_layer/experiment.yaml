@@ -3,13 +3,15 @@ claims:
   - id: muon.not-amp
     title: The tested optimiser is not AMP
     status: proved
-    source: Muon is an AMP-like spectral channel
+    source: Muon is an AMP-like spectral channel, but the tested optimizer is not AMP
     statement: |
-      The candidate long-memory update of a block $B$ is
-      $$B^{t+1} = B^t - \eta\, \Phi_a\Bigl(G_B^t - \sum_{s<t} \Omega_B(t, s)\, \Delta B^s\Bigr).$$
-      The update that the experiment tests is the case $\Omega_B = 0$, and a generic $\Omega_B \neq 0$ gives
-      another trajectory.
-    note: The word generic is needed. Φ ignores scale, so a correction parallel to the gradient can change nothing.
+      The candidate long-memory update of a block $B$ with gradient $G$ is
+      $$B^{t+1} = B^t - \eta\, \Phi_a(G - M), \qquad M = \sum_{s<t} \Omega_B(t, s)\, \Delta B^s.$$
+      The tested update $B^t - \eta\, \Phi_a(G)$ is the case $\Omega_B = 0$. If $\eta \neq 0$, and $G$ and $G - M$
+      have full row rank, the two take the same step only if every row of $M$ lies in the row space of $G$.
+    amended: >
+      The paper says this of its code, which was not published. The claim is about the update as the paper describes
+      it. A memory term need not change the step: $\Phi_a$ ignores scale, so $M = G/2$ changes nothing.
     scope: >
       Twenty steps of the ledger's own reconstruction of the experiment, at a = 0 and 1/3, against one
       geometric kernel Ω. The author's code was not available.
@@ -19,13 +21,19 @@ claims:
   - id: run.censoring
     title: Unreached events are censored
     status: proved
-    source: What is in the public research package (the algebra tests)
+    added: true
+    source: What is in the public research package
     statement: |
-      A sector that is never halved has no clock, only a lower bound. Counted so, the median and the restricted
-      mean of the clocks are those of the Kaplan–Meier estimate, and the median's interval covers at least 95%.
+      Let $n$ independent runs be watched to the same step $T$, and let $c_i$ be their clocks, which may exceed $T$.
+      Up to $T$, the Kaplan–Meier estimate of $P(c > t)$ is the share of the $c_i$ above $t$. So its median is the
+      $\lceil n/2 \rceil$-th least clock, if that was seen, and its area is the mean of $\min(c_i, T)$. The interval
+      from the $j$-th least to the $j$-th greatest clock covers the true median with probability at least
+      $1 - 2^{1-n} \sum_{i<j} \binom{n}{i}$.
+    note: >
+      The paper mentions a test of censored statistics, and defines none. These are the ones that the ledger uses.
     scope: >
-      The ledger's own statistics, for runs that are all watched to the same step. The clock is checked on
-      1,024 series, the coverage exactly for 3 to 41 runs, and the estimates against SciPy.
+      The clock is checked on 1,024 series, the coverage of the 95% interval exactly for 3 to 41 runs, and the
+      estimates against SciPy.
     check:
       - checks.three_layer.experiment.censoring:clocks
       - checks.three_layer.experiment.censoring:coverage

@@ -10,15 +10,16 @@ claims:
       widths $m$ and $p$. Then $f_\theta$ is a polynomial in $z$ of degree at most four. Its part of degree four is
       $$\sum_j \beta_j \Big(\sum_i A_{ji} (Vz)_i^2\Big)^2,$$
       so the degree is exactly four for generic $\theta$.
-    note: >
-      The paper gives the degree as four, where "at most four" is meant. Two second-layer units can cancel:
-      with k = m = 1, U = (1, 2), β = (1, −1) and every other parameter 1, the network is −2z³ − 6z² + 1.
+    amended: >
+      The paper gives the degree as four, which fails where two second-layer units cancel. With $k = m = 1$,
+      $U = (1, 2)$, $\beta = (1, -1)$ and every other parameter 1, the network is $-2z^3 - 6z^2 + 1$.
     scope: >
       Proved with every parameter symbolic at (k, m, p) = (3, 3, 2), and so at all smaller sizes.
       The library's expansion is sampled up to (4, 5, 3), and checked once at (5, 6, 3).
     check:
       - checks.three_layer.geometry.risk:degree_four_proof
       - checks.three_layer.geometry.risk:degree_four
+    crosscheck: checks.three_layer.amendments:cubic_network
 
   - id: hermite.risk-sum
     title: The risk is a finite sum
@@ -29,9 +30,10 @@ claims:
       teacher $f_\star$ be a polynomial of degree at most four, with coefficients $c_{\star,\gamma}$. Then
       $$\mathcal{R}(\theta) = \tfrac12\, \mathbb{E}\big[(f_\theta - f_\star)^2\big]
       = \tfrac12 \sum_{|\gamma| \le 4} \gamma!\, (c_\gamma - c_{\star,\gamma})^2.$$
-    note: >
-      The paper puts no condition on the teacher here. One of higher degree adds a constant to the risk, which
-      the sum misses; the gradient and the Hessian are unaffected.
+    amended: >
+      The paper puts no condition on the teacher. One of higher degree adds a constant that the sum misses: for the
+      zero network and $f_\star = \mathrm{He}_5$, the risk is 60 and the sum is 0. The gradient and the Hessian are
+      unaffected.
     scope: >
       Proved at (k, m, p) = (3, 3, 2), and so at all smaller sizes, with every parameter and all 35 of the teacher's
       coefficients symbolic. The library is sampled up to (4, 5, 3) against Gauss–Hermite quadrature, with dead
@@ -40,13 +42,16 @@ claims:
     check:
       - checks.three_layer.geometry.risk:risk_sum_proof
       - checks.three_layer.geometry.risk:risk_sum
+    crosscheck: checks.three_layer.amendments:quintic_teacher
 
   - id: hermite.gradient
     title: The gradient from the Jacobian
     status: proved
     source: The model used as the exact testbed
     statement: |
-      With $J = \partial c/\partial\theta$ and $D = \operatorname{diag}(\gamma!)$, the whole gradient of the risk is
+      Let $c(\theta)$ and $c_\star$ hold the Hermite coefficients of the quadratic network and of a teacher of
+      degree at most four. With $J = \partial c/\partial\theta$ and $D = \operatorname{diag}(\gamma!)$, the whole
+      gradient of the risk $\mathcal{R} = \tfrac12 (c - c_\star)^\top D\, (c - c_\star)$ is
       $$\nabla \mathcal{R} = J^\top D\, (c - c_\star).$$
     scope: >
       Proved at (k, m, p) = (3, 3, 2), and so at all smaller sizes, with every parameter and a quartic teacher
@@ -61,7 +66,9 @@ claims:
     status: proved
     source: The model used as the exact testbed
     statement: |
-      The Hessian of the risk is the Gauss–Newton matrix plus the residual curvature $H_{\mathrm{res}}$:
+      With $J = \partial c/\partial\theta$ and $D = \operatorname{diag}(\gamma!)$, the Hessian of
+      $\mathcal{R} = \tfrac12 (c - c_\star)^\top D\, (c - c_\star)$ is the Gauss–Newton matrix plus the residual
+      curvature $H_{\mathrm{res}}$:
       $$\nabla^2 \mathcal{R} = J^\top D J + H_{\mathrm{res}}, \qquad
       H_{\mathrm{res}} = \sum_\gamma \gamma!\, (c_\gamma - c_{\star,\gamma})\, \nabla^2 c_\gamma.$$
     scope: >
@@ -77,11 +84,12 @@ claims:
     status: proved
     source: The model used as the exact testbed
     statement: |
-      $H_{\mathrm{res}}$ can have eigenvalues of both signs. Where $f_\theta = f_\star$ it is zero, and the Hessian
-      is the Gauss–Newton matrix.
+      $H_{\mathrm{res}}$ can have eigenvalues of both signs, as it has at $k = m = p = 1$ for the student
+      $(V, b, U, A, c, \alpha, \beta, a_0) = (1, 0, 0, 0, 0, 1, 0, 1)$, which is $z^2$, and the teacher $3 - 2z^2$.
+      Wherever $f_\theta = f_\star$ it is zero, and the Hessian is the Gauss–Newton matrix.
     scope: >
-      Both signs are shown by one exact witness at k = m = p = 1: the student z² against the teacher 3 − 2z².
-      The vanishing is proved with every parameter symbolic at (3, 3, 2), and sampled up to (4, 5, 3).
+      Both signs are shown by the exact witness. The vanishing is proved with every parameter symbolic at (3, 3, 2),
+      and sampled up to (4, 5, 3).
     uses: [hermite.hessian-split]
     check:
       - checks.three_layer.geometry.risk:residual_indefinite
@@ -110,13 +118,15 @@ claims:
     status: proved
     source: The model used as the exact testbed
     statement: |
-      Suppose that $S_r \neq 0$. Let $Q_r$ be an orthonormal basis of its range, $\lambda_{\min}^+(S_r)$ its least
+      Let $\nabla^2 \mathcal{R} = J^\top D J + H_{\mathrm{res}}$, let $S_r$ be the Schur sector of degree $r$, and
+      suppose that $S_r \neq 0$. Let $Q_r$ be an orthonormal basis of its range, $\lambda_{\min}^+(S_r)$ its least
       positive eigenvalue, and $\rho_r = \|Q_r^\top H_{\mathrm{res}}\, Q_r\|_{\mathrm{op}}$. Then
       $$\lambda_{\min}\big(Q_r^\top\, \nabla^2 \mathcal{R}\; Q_r\big) \ge \lambda_{\min}^+(S_r) - \rho_r.$$
-    note: >
-      The paper defines neither Q nor ρ in full, and leaves out that the sector must not be empty. Four other
-      readings make the inequality false, and each is a control: residual curvature from degree r alone; Q spanning
-      the whole kernel of the earlier degrees; ρ as the largest eigenvalue; and λ⁺ taken before residualising.
+    amended: >
+      The paper defines neither $Q_r$ nor $\rho_r$ in full, and does not ask that $S_r \neq 0$. Where $A = 0$, as
+      for the student $z^2$, $S_4$ is zero and has no positive eigenvalue. Four other readings make the inequality
+      false, and each is a control: residual curvature from degree $r$ alone; $Q_r$ spanning the whole kernel of the
+      earlier degrees; $\rho_r$ as the largest eigenvalue; and $\lambda^+$ taken before residualising.
     scope: >
       Sampled up to (k, m, p) = (4, 4, 3), with dead units, repeated rows, and teachers at or near the student.
       It bounds curvature on one subspace at one point, and says nothing of a trajectory.
@@ -124,6 +134,7 @@ claims:
     check:
       - checks.three_layer.geometry.certificate:certificate
       - checks.three_layer.geometry.certificate:library_certificate
+    crosscheck: checks.three_layer.amendments:empty_sector
 
   - id: hermite.certificate-not-necessary
     title: Learning needs no certificate

@@ -20,15 +20,17 @@ claims:
     status: proved
     source: Muon is an AMP-like spectral channel
     statement: |
-      For $a \neq 1$ and generic $G$, each entry of $\Psi_a(G)$ depends on each entry of $G$.
-    note: >
-      The paper states no exception. At a = 1 the map is the identity, which is separable; and at a = 0
-      a 1×1 matrix maps to its sign, which is locally constant.
+      Let $m \le n$ with $n \ge 2$, and let $a \ge 0$ with $a \neq 1$. For almost every $m \times n$ matrix $G$,
+      each entry of $\Psi_a(G)$ has a nonzero partial derivative in each entry of $G$.
+    amended: >
+      The paper states no exception. At $a = 1$ the map is the identity, which is separable. At $a = 0$ a
+      $1 \times 1$ matrix maps to its sign, which is locally constant.
     scope: >
       One 3×4 witness at a = 0, 1/7, 1/3, 1/2 and 2, by finite differences. The partial derivatives are
       analytic, so those that are not zero at the witness are not zero almost everywhere.
     uses: [muon.power-map]
     check: checks.three_layer.muon:nonseparable
+    crosscheck: checks.three_layer.amendments:separable_cases
 
   - id: muon.frechet
     title: The Fréchet derivative
@@ -53,7 +55,8 @@ claims:
     status: proved
     source: Muon is an AMP-like spectral channel
     statement: |
-      The derivative of the normalised map is the part of $D\Psi_a$ orthogonal to $\Psi_a$, rescaled:
+      For $G$ of full row rank, the derivative of the normalised map is the part of $D\Psi_a$ orthogonal to
+      $\Psi_a$, rescaled:
       $$D\Phi_a = \frac{\sqrt{mn}}{\|\Psi_a\|_F}
       \left( D\Psi_a - \frac{\langle \Psi_a, D\Psi_a \rangle}{\|\Psi_a\|_F^2} \Psi_a \right).$$
     scope: Random 3×4 matrices, for a = 0, 1/7, 1/3, 1 and 2. At a = 0 there is no radial component to remove.
@@ -67,22 +70,25 @@ claims:
     statement: |
       For $a \in \{0, 1/7, 1/3, 1\}$ and distinct singular values, the formula for $D\Psi_a$ gives the same
       result as a Jacobian–vector product taken through an eigendecomposition.
-    note: >
-      The singular values must be apart. As two of them meet, automatic differentiation loses its digits
-      and the formula does not, which the control of muon.frechet shows.
+    amended: >
+      The paper puts no condition on $G$. Its singular values must be apart: at $G = (2I \;\; 0)$, differentiating
+      through the eigendecomposition gives no finite result, although the map is smooth there and the formula is
+      exact.
     scope: Twenty random 3×4 matrices whose singular values are at least 0.6 apart, to 1e-11.
     uses: [muon.frechet]
     check: checks.three_layer.muon:autodiff
+    crosscheck: checks.three_layer.amendments:tied_autodiff
 
   - id: muon.strict-descent
     title: The update is a descent direction
     status: proved
-    source: What is in the public research package (the algebra tests)
+    source: What is in the public research package
     statement: |
-      For every $G \neq 0$, with $\sigma_i$ its nonzero singular values,
+      Let $a \ge 0$, let the $m \times n$ matrix $G \neq 0$ have the nonzero singular values $\sigma_i$, and let
+      $\Psi_a$ raise those to the power $a$ and keep the others at zero. Then
       $$\langle G, \Phi_a(G) \rangle = \sqrt{mn}\, \frac{\sum_i \sigma_i^{1+a}}{\sqrt{\sum_i \sigma_i^{2a}}} > 0.$$
     scope: >
-      3×4 matrices of rank one, two and three. This is a first-order statement: Φ keeps its size as the
+      3×4 matrices of rank one, two and three. This is a first-order statement: $\Phi_a$ keeps its size as the
       gradient shrinks, so a step of fixed length can raise the loss.
     uses: [muon.power-map]
     check:
@@ -92,10 +98,10 @@ claims:
   - id: muon.finite-gram
     title: Overlaps close on small Gram matrices
     status: proved
-    source: What is in the public research package (the algebra tests)
+    source: What is in the public research package
     statement: |
-      With $S = GG^\top$ invertible, $\Phi_a(G) = CG$ for the $m \times m$ matrix
-      $C = \sqrt{mn}\, S^b / \sqrt{\operatorname{tr} S^a}$. So, with $Y = WG^\top$ and teacher rows $\Theta$,
+      Let $W$ and $G$ be $m \times n$, with $S = GG^\top$ invertible. Then $\Phi_a(G) = CG$ for the $m \times m$
+      matrix $C = \sqrt{mn}\, S^b / \sqrt{\operatorname{tr} S^a}$. So, with $Y = WG^\top$ and teacher rows $\Theta$,
       the step $W_+ = W - \eta \Phi_a(G)$ gives
       $$W_+ W_+^\top = WW^\top - \eta (YC + CY^\top) + \eta^2 CSC, \qquad
       W_+ \Theta^\top = W\Theta^\top - \eta C G \Theta^\top.$$

@@ -186,14 +186,19 @@ claims:
     status: proved
     source: Three BBP controls, and four different Hessian laws
     statement: |
-      Contacts of different type can have the same outlier count throughout. The ensembles $T \sim \mathrm{Beta}(1, 5)$
-      at $\alpha = 2$ and $T = 1$ at $\alpha = 1/4$ each have one outlier if $l > 3$, and none otherwise. At $l = 3$
-      the overlap of the first jumps to $2/5$, and that of the second rises from zero.
-    note: >
-      The paper gives no example; this one is the ledger's. It also lists "transient" beside "continuous" and
-      "discontinuous", but these are two labels: a transient branch can have contacts of either type, and a
-      count over time does show that a branch is transient.
-    scope: The thresholds and overlaps are exact, given the limiting Schur equation for scalar weights.
+      A continuous and a discontinuous contact can have the same outlier count throughout. Take the limiting Schur
+      equation for scalar weights $T$ and a teacher coordinate of variance $l$. The ensembles
+      $T \sim \mathrm{Beta}(1, 5)$ at $\alpha = 2$ and $T = 1$ at $\alpha = 1/4$ each have one outlier if $l > 3$,
+      and none otherwise. At $l = 3$ the overlap of the first jumps to $2/5$, and that of the second rises from
+      zero.
+    amended: >
+      The paper says that a count cannot identify a transient contact either. A count over time does: along
+      $l = 4 - (t - 2)^2$ both ensembles have 0, then 1, then 0 outliers. Transient is a second label, which goes
+      with contacts of either type.
+    note: The paper gives no example; this one is the ledger's.
+    scope: >
+      The thresholds and overlaps are exact. That finite matrices follow the limiting equation is tested under
+      bbp.discontinuous.
     uses: [bbp.discontinuous]
     check:
       - checks.three_layer.spectra.discontinuous:same_threshold

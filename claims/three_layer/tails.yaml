@@ -21,8 +21,8 @@ claims:
     status: proved
     source: What extends beyond quadratic activations
     statement: |
-      Suppose that $\theta \mapsto f_\theta$ is continuously differentiable into $L^2$, and let
-      $\varepsilon_1 = \|(I - P_R)\, Df_\theta\|_{\mathrm{op}}$. Then
+      Suppose that $f_\star \in L^2$ and that $\theta \mapsto f_\theta$ is continuously differentiable into $L^2$,
+      and let $\varepsilon_1 = \|(I - P_R)\, Df_\theta\|_{\mathrm{op}}$. Then
       $$\|\nabla \mathcal{R} - \nabla \mathcal{R}_R\| \le \varepsilon_0\, \varepsilon_1.$$
     note: The paper speaks of a general link, and leaves the differentiability implicit.
     scope: >
@@ -36,26 +36,30 @@ claims:
     status: proved
     source: What extends beyond quadratic activations
     statement: |
-      Suppose that $\theta \mapsto f_\theta$ is twice continuously differentiable into $L^2$, and let $\varepsilon_2$ be
-      the supremum of $\|(I - P_R)\, D^2 f_\theta[u, v]\|$ over unit vectors $u$ and $v$. Then
+      Suppose that $f_\star \in L^2$ and that $\theta \mapsto f_\theta$ is twice continuously differentiable into
+      $L^2$, and let $\varepsilon_2$ be the supremum of $\|(I - P_R)\, D^2 f_\theta[u, v]\|$ over unit vectors $u$
+      and $v$. Then
       $$\|\nabla^2 \mathcal{R} - \nabla^2 \mathcal{R}_R\|_{\mathrm{op}} \le \varepsilon_1^2 + \varepsilon_0\, \varepsilon_2.$$
-    note: >
-      The paper speaks of a general link. A C² link whose first two derivatives grow at most polynomially will do.
-      ReLU will not: its second derivative is not a function.
+    amended: >
+      The paper states the bound for a general link. ReLU has no second derivative in $L^2$, and the bound is false
+      with the one that it has almost everywhere, which is zero. For $f = \max(z + b, 0)$ at $b = 0$, the teacher
+      $2f$ and $R = 0$, the Hessians in $b$ differ by $\tfrac14 + \tfrac1{2\pi}$, where that bound is $\tfrac14$.
+    note: A $C^2$ link whose first two derivatives grow at most polynomially meets the hypothesis.
     scope: >
       Sampled for tanh, softplus, erf and a saturated quadratic, at R = 2, 4 and 8 and up to (k, m, p) = (1, 3, 2), and
       checked once at (2, 2, 1). The supremum is replaced by a value that is attained, which only makes the test harder.
     uses: [tails.gradient]
     check: checks.three_layer.geometry.tails:hessian
+    crosscheck: checks.three_layer.amendments:relu_hessian
 
   - id: tails.transfer
     title: The finite theory carries over to smooth links
     status: proved
     source: What extends beyond quadratic activations
     statement: |
-      Suppose that $\theta \mapsto f_\theta$ is twice continuously differentiable into $L^2$, and that
-      $\varepsilon_0, \varepsilon_1, \varepsilon_2 \to 0$ as $R \to \infty$. Then $\mathcal{R}_R$, its gradient and its
-      Hessian converge to those of $\mathcal{R}$.
+      Suppose that $f_\star \in L^2$, that $\theta \mapsto f_\theta$ is twice continuously differentiable into
+      $L^2$, and that $\varepsilon_0, \varepsilon_1, \varepsilon_2 \to 0$ as $R \to \infty$. Then $\mathcal{R}_R$,
+      its gradient and its Hessian converge to those of $\mathcal{R}$.
     note: >
       At a fixed θ the second hypothesis follows from the first, as only finitely many functions in L² are involved.
       It has force when the tails must be small at a given R, or uniformly along a trajectory.
@@ -74,7 +78,7 @@ claims:
     statement: |
       For the link $x^2 - 1$ and a teacher of degree at most four, $\varepsilon_0 = \varepsilon_1 = \varepsilon_2 = 0$
       at $R = 4$.
-    note: The paper puts no condition on the teacher. One of higher degree makes ε₀ positive.
+    amended: The paper puts no condition on the teacher. For $f_\star = \mathrm{He}_5$, $\varepsilon_0^2 = 120$.
     scope: >
       Proved with every parameter symbolic at (k, m, p) = (3, 3, 2), and so at all smaller sizes.
       The library's quadrature is sampled up to (2, 3, 2).
@@ -82,6 +86,7 @@ claims:
     check:
       - checks.three_layer.geometry.tails:quadratic_proof
       - checks.three_layer.geometry.tails:quadratic
+    crosscheck: checks.three_layer.amendments:quintic_teacher
 
   - id: tails.blocks-unbounded
     title: Small tails do not bound the blocks

@@ -32,14 +32,6 @@ def degree_four_proof(ev: ledger.Evidence) -> None:
     leading = beta[0] @ (A @ (V @ z) ** 2) ** 2
     ev.equal(degree(f - leading, z), 3, label="the part of degree four")
 
-    (x,) = symbols(x=1)
-    cancelling = Widths(1, 1, 2).unflatten(np.array([1, 1, 1, 2, 1, 1, 1, 1, 1, 1, -1, 1], dtype=object))
-    ev.equal(
-        plain(network.forward(cancelling, x[None])),
-        plain(-2 * x**3 - 6 * x**2 + 1),
-        label="a network of degree three",
-    )
-
 
 @ledger.randomized
 @settings(max_examples=40)
