@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Array: TypeAlias = Any  # NumPy's or JAX's: the two share no static type
 Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
 
 _PLAIN = (np.ndarray, np.generic, float, int, list, tuple)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from learning_dynamics import muon, network
 from learning_dynamics.arguments import Floats, count
-from learning_dynamics.network import ExampleDerivatives, Parameters, Smooth
+from learning_dynamics.network import ExampleDerivatives, ExampleGradients, Parameters, Smooth
 
 _RANK_CUT = 1e-6  # of G's largest singular value: below it, GGᵀ is close to singular in float64
 
@@ -21,6 +21,7 @@ class Problem:
 
     W takes steps of −η G under GD (`exponent=None`). Under Muon, V and U each take −η Φ_a(G)/√d, with
     a = `exponent` and η = `learning_rate`. All other parameters take GD steps at `head_learning_rate`.
+    With `decay`, W's step at time t is η/(1 + `decay`·t).
     With `onsager`, G is first replaced by its cavity field G − Σ_s Ω(t, s) ΔW^s: see `Response`.
     """
 
@@ -33,6 +34,7 @@ class Problem:
     learning_rate: float
     head_learning_rate: float
     exponent: float | None = None
+    decay: float = 0.0
     onsager: bool = False
 
     def __post_init__(self) -> None:
@@ -44,7 +46,7 @@ class Problem:
         if not 0 < self.sample_ratio < math.inf:
             raise ValueError(f"sample_ratio is n/d and must be positive and finite, not {self.sample_ratio}")
         count("steps", self.steps, 0)
-        for name in ("learning_rate", "head_learning_rate", "exponent"):
+        for name in ("learning_rate", "head_learning_rate", "exponent", "decay"):
             value = getattr(self, name)
             if value is not None and not 0 <= value < math.inf:
                 raise ValueError(f"{name} must be finite and at least 0, not {value}")
@@ -68,14 +70,20 @@ class Problem:
         u = (theta.direct @ inputs.T).T
         return network.example_derivatives(theta, u, targets, link=self.link, loss=self.loss)
 
-    def step_matrix(self, gradient: Floats) -> Floats:
-        """The q × q matrix ηC for which W⁺ = W − ηC G.
+    def gradients(self, theta: Parameters, inputs: Floats, targets: Floats) -> ExampleGradients:
+        """`derivatives` without T."""
+        u = (theta.direct @ inputs.T).T
+        return network.example_gradients(theta, u, targets, link=self.link, loss=self.loss)
+
+    def step_matrix(self, gradient: Floats, t: int = 0) -> Floats:
+        """The q × q matrix ηC for which W⁺ = W − ηC G, at time t.
 
         C = I under GD. Under Muon, a block of r rows has C = √r Γ^((a−1)/2) / √(tr Γ^a), where Γ = GGᵀ.
         If Γ is singular, its powers are taken on its range.
         """
+        rate = self.learning_rate / (1 + self.decay * t)
         if self.exponent is None:
-            return self.learning_rate * np.eye(self.rows)
+            return rate * np.eye(self.rows)
         factor, m = np.zeros((self.rows, self.rows)), self.student.widths.m
         for block in (slice(m), slice(m, None)):
             frame, singular, _ = np.linalg.svd(gradient[block], full_matrices=False)
@@ -87,4 +95,4 @@ class Problem:
                 factor[block, block] = (
                     math.sqrt(len(frame)) / rank * frame[:, kept] @ on_range @ frame[:, kept].T
                 )
-        return self.learning_rate * factor
+        return rate * factor

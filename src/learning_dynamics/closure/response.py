@@ -80,5 +80,5 @@ def response(trajectory: Trajectory) -> Response:
         tracker.observe(trajectory.derivatives(t).T)
         if t < problem.steps:
             used = tracker.response.cavity_field(t, gradient, weights) if problem.onsager else gradient
-            tracker.advance(problem.step_matrix(used))
+            tracker.advance(problem.step_matrix(used, t))
     return tracker.response

@@ -42,7 +42,7 @@ def descend(problem: Problem, inputs: Floats, gradient_of: Callable[[Floats], Fl
     for t in range(problem.steps + 1):
         theta = states[t]
         with np.errstate(over="ignore", invalid="ignore"):
-            examples = problem.derivatives(theta, inputs, targets)
+            examples = problem.gradients(theta, inputs, targets)
             if not np.isfinite(np.square(examples.g).sum()):
                 raise ValueError(f"training diverged at step {t}; lower the step sizes or saturate the link")
         gradient = gradient_of(examples.g)
@@ -51,9 +51,9 @@ def descend(problem: Problem, inputs: Floats, gradient_of: Callable[[Floats], Fl
         if t == problem.steps:
             break
         if tracker:
-            tracker.observe(examples.T)
+            tracker.observe(problem.derivatives(theta, inputs, targets).T)
             gradient = tracker.response.cavity_field(t, gradient, np.array([each.direct for each in states]))
-        step_matrix = problem.step_matrix(gradient)
+        step_matrix = problem.step_matrix(gradient, t)
         if tracker:
             tracker.advance(step_matrix)
         slopes = zip(theta, examples.head_gradient, strict=True)

@@ -1,5 +1,6 @@
 """The record of a training run, real or mean-field, and the order parameters read from it."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,12 +48,17 @@ class Trajectory:
         updates /= np.linalg.norm(updates, axis=(1, 2), keepdims=True).clip(np.finfo(float).tiny)
         return np.asarray(np.sum(updates[:-1] * updates[1:], axis=(1, 2)))
 
-    def state(self, t: int) -> Parameters:
-        """The student after t steps."""
-        if not 0 <= t < len(self.states):
+    def state(self, t: float) -> Parameters:
+        """The student after t steps. Between two steps, it moves along the straight line that joins them."""
+        if not 0 <= t <= len(self.states) - 1:
             raise ValueError(f"the time must lie between 0 and {len(self.states) - 1}, not at {t}")
-        return self.states[t]
+        before, share = self.states[math.floor(t)], t % 1
+        if not share:
+            return before
+        return Parameters(
+            *(a + share * (b - a) for a, b in zip(before, self.states[math.ceil(t)], strict=True))
+        )
 
-    def derivatives(self, t: int) -> ExampleDerivatives:
+    def derivatives(self, t: float) -> ExampleDerivatives:
         """The loss, g and T at each training example, after t steps."""
         return self.problem.derivatives(self.state(t), self.inputs, self.problem.targets(self.inputs))

@@ -32,7 +32,7 @@ class Basis:
         """He_γ(z) along the last axis, for points `z` of shape (..., k)."""
         k = self.multi_indices.shape[1]
         table = hermevander(rows("z", z, k, "k"), self.degrees[-1])
-        return np.asarray(table[..., np.arange(k), self.multi_indices].prod(axis=-1))
+        return np.asarray(math.prod(table[..., axis, self.multi_indices[:, axis]] for axis in range(k)))
 
     def sector_errors(self, difference: Floats) -> Floats:
         """½ Σ_{|γ| = r} γ! `difference`_γ², for each degree r."""

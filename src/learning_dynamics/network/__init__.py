@@ -6,8 +6,10 @@ transformations. The paper's link is σ(x) = x² − 1, the default.
 
 from learning_dynamics.network.curvature import (
     ExampleDerivatives,
+    ExampleGradients,
     FreshHessian,
     example_derivatives,
+    example_gradients,
     fresh_hessian,
 )
 from learning_dynamics.network.links import (
@@ -31,12 +33,14 @@ __all__ = [
     "SQUARED_LOSS",
     "TANH",
     "ExampleDerivatives",
+    "ExampleGradients",
     "FreshHessian",
     "Layers",
     "Parameters",
     "Smooth",
     "Widths",
     "example_derivatives",
+    "example_gradients",
     "forward",
     "fresh_hessian",
     "layers",

@@ -8,17 +8,31 @@ from numpy.typing import NDArray
 from learning_dynamics.arguments import Array, finite, namespace
 from learning_dynamics.network.links import QUADRATIC, SQUARED_LOSS, Smooth
 from learning_dynamics.network.parameters import Parameters
-from learning_dynamics.network.passes import backward, preactivations
+from learning_dynamics.network.passes import Backward, backward, output_hessian, preactivations
 
 
 @dataclass(frozen=True)
-class ExampleDerivatives:
-    """The loss ℓ(f − y) at n examples, and its derivatives."""
+class ExampleGradients:
+    """The loss ℓ(f − y) at n examples, and its first derivatives."""
 
     loss: Array  # (n,)
     g: Array  # (n, m + p): its gradient in the pre-activations u
-    T: Array  # (n, m + p, m + p): its Hessian in u
     head_gradient: Parameters  # of the mean loss at fixed u, so V and U are zero
+
+
+@dataclass(frozen=True)
+class ExampleDerivatives(ExampleGradients):
+    """The same, with the second derivatives."""
+
+    T: Array  # (n, m + p, m + p): the loss's Hessian in u
+
+
+def example_gradients(
+    theta: Parameters, u: Array, y: Array, *, link: Smooth = QUADRATIC, loss: Smooth = SQUARED_LOSS
+) -> ExampleGradients:
+    """`example_derivatives` without T, which is most of its cost."""
+    theta = theta.checked()
+    return _gradients(theta, *_residuals(theta, u, y, link), loss)
 
 
 def example_derivatives(
@@ -28,16 +42,25 @@ def example_derivatives(
 
     `u` is n × (m + p), as from `preactivations`, and `y` has length n. JAX can trace it.
     """
+    theta = theta.checked()
+    back, residual = _residuals(theta, u, y, link)
+    first = _gradients(theta, back, residual, loss)
+    outer = (loss.second(residual)[:, None] * back.by_u)[:, :, None] * back.by_u[:, None, :]
+    blocks = outer + loss.first(residual)[:, None, None] * output_hessian(theta, back, link=link)
+    return ExampleDerivatives(first.loss, first.g, first.head_gradient, blocks)
+
+
+def _residuals(theta: Parameters, u: Array, y: Array, link: Smooth) -> tuple[Backward, Array]:
     u, y = finite("u", u), finite("y", y)
     if u.ndim != 2 or len(u) == 0 or y.shape != u.shape[:1]:
         raise ValueError(f"pass n ≥ 1 examples as rows and n targets, not shapes {u.shape} and {y.shape}")
     back = backward(theta, u, link=link)
-    values, by_u = back.layers, back.by_u
-    residual = values.f - y
-    slope, bend = loss.first(residual), loss.second(residual)
-    outer = (bend[:, None] * by_u)[:, :, None] * by_u[:, None, :]
+    return back, back.layers.f - y
 
-    xp, weight, m = namespace(residual), slope / len(y), theta.widths.m
+
+def _gradients(theta: Parameters, back: Backward, residual: Array, loss: Smooth) -> ExampleGradients:
+    values, by_u, slope = back.layers, back.by_u, loss.first(residual)
+    xp, weight, m = namespace(residual), slope / len(residual), theta.widths.m
     head_gradient = Parameters(
         V=xp.zeros_like(theta.V),
         b=weight @ by_u[:, :m],
@@ -48,9 +71,7 @@ def example_derivatives(
         beta=weight @ values.s,
         a0=weight.sum(),
     )
-    return ExampleDerivatives(
-        loss.value(residual), slope[:, None] * by_u, outer + slope[:, None, None] * back.by_uu, head_gradient
-    )
+    return ExampleGradients(loss.value(residual), slope[:, None] * by_u, head_gradient)
 
 
 @dataclass(frozen=True)

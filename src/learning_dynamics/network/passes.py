@@ -57,29 +57,31 @@ class Backward:
     layers: Layers
     slope: Array  # σ′(h)
     by_r: Array  # ∂f/∂r = beta ∘ σ′(r)
-    by_u: Array  # ∂f/∂u = (σ′(h) ∘ ∂f/∂q, ∂f/∂r), where ∂f/∂q = alpha + Aᵀ ∂f/∂r
-    by_uu: Array  # ∂²f/∂u²
+    by_q: Array  # ∂f/∂q = alpha + Aᵀ ∂f/∂r
+    by_u: Array  # ∂f/∂u = (σ′(h) ∘ ∂f/∂q, ∂f/∂r)
 
 
 def backward(theta: Parameters, u: Array, *, link: Smooth = QUADRATIC) -> Backward:
-    """∂f/∂u, and ∂²f/∂u² = Cᵀ diag(beta ∘ σ″(r)) C + diag(σ″(h) ∘ ∂f/∂q, 0) with C = [A diag σ′(h), I]."""
-    theta = theta.checked()
+    """The layers and the first derivatives of f, for a `theta` that has been `checked`."""
     values = layers(theta, u, link=link)
-    xp = namespace(values.f)
-    _, m, p = theta.widths
     slope = link.first(values.h)
     by_r = _spread(theta.beta, values.r) * link.first(values.r)
     by_q = _spread(theta.alpha, values.q) + by_r @ theta.A
-    by_u = xp.concatenate([slope * by_q, by_r], axis=-1)
+    by_u = namespace(values.f).concatenate([slope * by_q, by_r], axis=-1)
+    return Backward(values, slope, by_r, by_q, by_u)
 
+
+def output_hessian(theta: Parameters, back: Backward, *, link: Smooth = QUADRATIC) -> Array:
+    """∂²f/∂u² = Cᵀ diag(beta ∘ σ″(r)) C + diag(σ″(h) ∘ ∂f/∂q, 0), with C = [A diag σ′(h), I]."""
+    values, slope, by_r, by_q, by_u = back.layers, back.slope, back.by_r, back.by_q, back.by_u
+    xp, (_, m, p) = namespace(values.f), theta.widths
     through_q = slope[..., None, :] * _spread(theta.A, slope[..., None, :])
     identity = xp.broadcast_to(xp.eye(p, dtype=by_u.dtype), (*by_r.shape, p))
     chain = xp.concatenate([through_q, identity], axis=-1)
     bend = _spread(theta.beta, values.r) * link.second(values.r)
     by_uu = chain.swapaxes(-1, -2) @ (bend[..., None] * chain)
     inner = xp.concatenate([link.second(values.h) * by_q, xp.zeros_like(by_r)], axis=-1)
-    by_uu = by_uu + inner[..., None] * _spread(xp.eye(m + p, dtype=by_u.dtype), by_uu)
-    return Backward(values, slope, by_r, by_u, by_uu)
+    return by_uu + inner[..., None] * _spread(xp.eye(m + p, dtype=by_u.dtype), by_uu)
 
 
 def _spread(block: Array, like: Array) -> Array:

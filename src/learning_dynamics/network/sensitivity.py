@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from learning_dynamics.network.links import QUADRATIC, Smooth
 from learning_dynamics.network.parameters import Parameters
-from learning_dynamics.network.passes import backward, preactivations
+from learning_dynamics.network.passes import backward, output_hessian, preactivations
 
 
 def output_derivatives(
@@ -31,7 +31,9 @@ def output_derivatives(
     first = (back.by_u[:, None, :] @ shift)[:, 0]
     first[:, at.alpha], first[:, at.beta], first[:, at.a0] = values.q, values.s, 1
 
-    half = shift.swapaxes(1, 2) @ (back.by_uu / 2 @ shift)  # and each mixed term once
+    half = shift.swapaxes(1, 2) @ (
+        output_hessian(theta, back, link=link) / 2 @ shift
+    )  # and each mixed term once
     half[:, at.A] += back.by_r[:, :, None, None] * dq[:, None]
     half[:, at.alpha] += dq
     half[:, at.beta] += link.first(values.r)[:, :, None] * dr

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from learning_dynamics.arguments import floats
 from learning_dynamics.wishart.law import Array, BlockLaw, symmetric_part
 
-RESIDUAL = 2e-14  # |K(B) − z| at which Newton stops, in units of |z| + E‖T‖
+_RESIDUAL = 1e-12  # |K(B) − z| at which Newton stops, in units of |z| + E‖T‖
 HAIR = 1e-9  # the height above the real axis that stands for the limit, in units of E‖T‖
 _ENTRIES_AT_ONCE = 2**20
 _ENTRIES_WORTH_SAVING = 2**12  # below this, more calls cost more than they save
@@ -21,11 +21,34 @@ class ConvergenceError(RuntimeError):
 
 def linearize(law: BlockLaw, b: Array) -> tuple[Array, Array, Array]:
     """D for each atom, K(B), and the p²×p² matrix of L = −K′: X ↦ X − α E[Dᵀ X D]. `b` may be a stack."""
-    p, stack = law.p, b.shape[:-2]
     tau = law.atoms / law.alpha
-    d = np.linalg.solve(b[..., None, :, :] + tau, tau)
-    value = symmetric_part(law.alpha * b @ law.expect(d) - b)
+    return _linearized(law, b, np.linalg.solve(b[..., None, :, :] + tau, tau))
+
+
+def linearize_definite(law: BlockLaw, b: Array, sign: int) -> tuple[Array, Array, Array]:
+    """`linearize`, where B and every B + τ are definite with this `sign`. Raises LinAlgError if one is not.
+
+    Such matrices need no pivoting, so all atoms are eliminated at once, along the fast axis.
+    """
+    np.linalg.cholesky(sign * b)
+    p = law.p
+    rows = np.empty((p, 2 * p, len(law.atoms)))  # (B + τ | τ), which becomes (I | D)
+    np.divide(law.atoms.transpose(1, 2, 0), law.alpha, out=rows[:, p:])
+    np.add(rows[:, p:], b[:, :, None], out=rows[:, :p])
+    for i in range(p):
+        if not (sign * rows[i, i]).min() > 0:
+            raise np.linalg.LinAlgError("some B + τ is not definite")
+        rest = rows[:, i + 1 :]
+        rest[i] /= rows[i, i]
+        for others in (slice(i), slice(i + 1, p)):
+            rest[others] -= rows[others, i, None] * rest[i]
+    return _linearized(law, b, rows[:, p:].copy().transpose(2, 0, 1))
+
+
+def _linearized(law: BlockLaw, b: Array, d: Array) -> tuple[Array, Array, Array]:
+    p, stack = law.p, b.shape[:-2]
     flat = d.reshape(*stack, -1, p * p)
+    value = symmetric_part(law.alpha * b @ (law.weights @ flat).reshape(b.shape) - b)
     moments = ((flat.mT * law.weights) @ flat).reshape(*stack, p, p, p, p)
     transfer = np.einsum("...aibj->...ijab", moments).reshape(*stack, p * p, p * p)
     return d, value, np.eye(p * p) - law.alpha * transfer
@@ -53,7 +76,7 @@ def _newton(law: BlockLaw, z: Array, start: Array, tolerance: Array) -> tuple[Ar
 
 
 def _tolerance(law: BlockLaw, z: Array) -> Array:
-    return np.asarray(RESIDUAL * 50 * (np.abs(z) + law.scale))
+    return np.asarray(_RESIDUAL * (np.abs(z) + law.scale))
 
 
 def _descend(law: BlockLaw, z: Array, max_steps: int) -> Array:

@@ -7,15 +7,14 @@ import numpy as np
 
 from learning_dynamics.wishart.dyson import ConvergenceError, apply_inverse, linearize
 from learning_dynamics.wishart.law import Array, BlockLaw
-from learning_dynamics.wishart.real_axis import MAX_STEPS, Solution, move, outside
+from learning_dynamics.wishart.real_axis import MAX_STEPS, TOLERANCE, Solution, move, outside
 
 Side = Literal["left", "right"]
-_WIDTH = 1e-13  # of the last bracket, in units of |z| + E‖T‖
 
 
 @dataclass(frozen=True, eq=False)
 class Edge:
-    """An end of the support. It lies within about 1e-13 (|location| + E‖T‖) of `location`."""
+    """An end of the support. It lies within about `solution.tolerance` (|location| + E‖T‖) of `location`."""
 
     side: Side
     location: float
@@ -43,7 +42,7 @@ def approach(start: Solution, limit: float, max_steps: int) -> Solution:
     direction = 1 if limit > start.z else -1
     previous, current, barrier = start, start, limit
     for _ in range(max_steps):
-        width = _WIDTH * (abs(current.z) + start.law.scale)
+        width = start.tolerance * (abs(current.z) + start.law.scale)
         room = direction * (barrier - current.z)
         stride = _stride(previous, current)
         # In a gap a long stride can fail short of the edge, so only a failed short one ends the search.
@@ -63,8 +62,8 @@ def approach(start: Solution, limit: float, max_steps: int) -> Solution:
     )
 
 
-def _matrix_edge(law: BlockLaw, sign: int, max_steps: int) -> Solution | None:
-    start = outside(law, -sign * law.bound, sign, max_steps)
+def _matrix_edge(law: BlockLaw, sign: int, max_steps: int, tolerance: float) -> Solution | None:
+    start = outside(law, -sign * law.bound, sign, max_steps, tolerance=tolerance)
     return start and approach(start, sign * np.linalg.eigvalsh(sign * law.mean)[0], max_steps)
 
 
@@ -91,16 +90,19 @@ def _scalar_edge(law: BlockLaw, sign: int, max_steps: int) -> Solution | None:
     return outside(law, sign * z, sign, max_steps, np.array([[sign * b]]))
 
 
-def edge(law: BlockLaw, side: Side, *, max_steps: int = MAX_STEPS) -> Edge:
+def edge(law: BlockLaw, side: Side, *, max_steps: int = MAX_STEPS, tolerance: float = TOLERANCE) -> Edge:
     """One end of the support, where a point mass at zero counts.
 
     E_left = sup λ_min K(B) over B ≻ 0 with every B + T/α ≻ 0, and E_right(T) = −E_left(−T).
+    `tolerance` is relative to |E| + E‖T‖. At 1e-6, this and `schur_roots` take about half the time.
 
     >>> round(edge(BlockLaw([1], alpha=4), "right").location, 11)
     2.25
     """
     sign = inward(side)
-    last = (_scalar_edge if law.p == 1 else _matrix_edge)(law, sign, max_steps)
+    if not TOLERANCE <= tolerance <= 1e-4:
+        raise ValueError(f"tolerance must lie between {TOLERANCE} and 1e-4, not at {tolerance}.")
+    last = _scalar_edge(law, sign, max_steps) if law.p == 1 else _matrix_edge(law, sign, max_steps, tolerance)
     if last is None:
         raise ConvergenceError(
             f"The {side} edge was not reached. Raise max_steps, or rescale or clip the blocks."

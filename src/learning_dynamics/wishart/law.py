@@ -38,7 +38,8 @@ class BlockLaw:
             raise ValueError(f"weights must be {len(blocks)} numbers, none negative and not all zero.")
         if not 0 < alpha < np.inf:
             raise ValueError(f"alpha = n/d must be positive and finite, not {alpha}.")
-        self.atoms: Array = symmetric_part(blocks)
+        # Stored with the atoms along the fast axis, which is how the solvers read them.
+        self.atoms: Array = np.asfortranarray(symmetric_part(blocks)).mT
         self.weights: Array = mass / mass.sum()
         self.alpha = float(alpha)
         self.p: int = blocks.shape[1]

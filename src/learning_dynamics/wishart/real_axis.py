@@ -12,15 +12,16 @@ import numpy as np
 
 from learning_dynamics.wishart.dyson import (
     HAIR,
-    RESIDUAL,
     ConvergenceError,
     apply_inverse,
     linearize,
+    linearize_definite,
     resolvent,
 )
 from learning_dynamics.wishart.law import Array, BlockLaw, symmetric_part
 
 MAX_STEPS = 200
+TOLERANCE = 1e-13  # on z, in units of |z| + E‖T‖
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,11 +34,14 @@ class Solution:
     b_slope: Array  # B′(z) = −L⁻¹[I]
     d: Array = field(repr=False)  # D = (B + τ)⁻¹ τ, for each atom
     negatives: Array = field(repr=False)  # how many eigenvalues are negative in B, then in each B + τ
+    tolerance: float = field(
+        repr=False
+    )  # on z, in units of |z| + E‖T‖. What is continued from here keeps it.
 
     @property
     def dressed(self) -> Array:
         """α B D = T (I + B⁻¹ T/α)⁻¹, for each atom."""
-        return symmetric_part(self.law.alpha * self.b @ self.d)
+        return symmetric_part(np.tensordot(self.law.alpha * self.b, self.d, (1, 1)).transpose(1, 0, 2))
 
     @property
     def dressed_slope(self) -> Array:
@@ -53,33 +57,30 @@ class Solution:
         )
 
 
-def _shifted(law: BlockLaw, b: Array) -> Array:
-    return np.concatenate([b[None], b + law.atoms / law.alpha])
-
-
 def _count_negatives(law: BlockLaw, b: Array) -> Array:
-    return np.asarray((np.linalg.eigvalsh(_shifted(law, b)) < 0).sum(axis=1))
+    shifted = np.concatenate([b[None], b + law.atoms / law.alpha])
+    return np.asarray((np.linalg.eigvalsh(shifted) < 0).sum(axis=1))
 
 
-def _newton(law: BlockLaw, z: float, b: Array, negatives: Array, max_steps: int) -> Solution | None:
+def _newton(
+    law: BlockLaw, z: float, b: Array, negatives: Array, max_steps: int, tolerance: float = TOLERANCE
+) -> Solution | None:
     """The stable solution with these signatures, or None once an iterate is unstable or has others."""
     identity = np.eye(law.p)
     sign = 1 if not negatives.any() else -1 if (negatives == law.p).all() else 0
-    tolerance = RESIDUAL * (abs(z) + law.scale)
+    allowed = tolerance / 5 * (abs(z) + law.scale)
     for _ in range(max_steps):
         try:
-            if sign:  # the same test as below, several times faster
-                np.linalg.cholesky(sign * _shifted(law, b))
-            elif (_count_negatives(law, b) != negatives).any():
+            if not sign and (_count_negatives(law, b) != negatives).any():
                 return None
-            d, value, operator = linearize(law, b)
+            d, value, operator = linearize_definite(law, b, sign) if sign else linearize(law, b)
             residual = value - z * identity
             response, step = apply_inverse(operator, np.stack([identity, residual]))
             np.linalg.cholesky(response)
         except np.linalg.LinAlgError:
             return None
-        if np.abs(residual).max() <= tolerance:
-            return Solution(law, z, b, -response, d, negatives)
+        if np.abs(residual).max() <= allowed:
+            return Solution(law, z, b, -response, d, negatives, tolerance)
         b = b + step
     raise ConvergenceError(
         f"Newton's method did not converge at z = {z} in {max_steps} steps."
@@ -89,16 +90,23 @@ def _newton(law: BlockLaw, z: float, b: Array, negatives: Array, max_steps: int)
 
 def move(start: Solution, z: float, max_steps: int = MAX_STEPS) -> Solution | None:
     """Continue a solution to z, if z lies in the same gap or on the same side."""
-    return _newton(start.law, z, start.b + (z - start.z) * start.b_slope, start.negatives, max_steps)
+    b = start.b + (z - start.z) * start.b_slope
+    return _newton(start.law, z, b, start.negatives, max_steps, start.tolerance)
 
 
 def outside(
-    law: BlockLaw, z: float, sign: int, max_steps: int, start: Array | None = None
+    law: BlockLaw,
+    z: float,
+    sign: int,
+    max_steps: int,
+    start: Array | None = None,
+    tolerance: float = TOLERANCE,
 ) -> Solution | None:
     """The solution, if z is left (`sign` = 1) or right (−1) of the whole support."""
     if start is None:
         start = law.mean + sign * max(law.bound, -sign * z) * np.eye(law.p)
-    return _newton(law, z, start, np.full(len(law.atoms) + 1, 0 if sign > 0 else law.p), max_steps)
+    negatives = np.full(len(law.atoms) + 1, 0 if sign > 0 else law.p)
+    return _newton(law, z, start, negatives, max_steps, tolerance)
 
 
 def land(law: BlockLaw, z: float, above: Array, max_steps: int = MAX_STEPS) -> Solution | None:

@@ -21,6 +21,7 @@ solves, with no conjugate, absolute value or cast to float.
 
 _SAME_ROOT = 1e-9  # in units of |edge| + E‖T‖, as is the next
 _NUMERICAL_RESOLUTION = 1e-11
+_FEW_COORDINATES = 16  # up to here, it pays to hold z zᵀ for each atom
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,12 +59,13 @@ def teacher_kernel(law: BlockLaw, teacher: ArrayLike) -> Kernel:
     count = len(law.atoms)
     if z.ndim not in (2, 3) or len(z) != count or z.size == 0 or z.shape[1] != z.shape[-1]:
         raise ValueError(f"teacher must have shape ({count}, k) or ({count}, k, k), not {z.shape}.")
-    if z.ndim == 2:
+    if z.ndim == 2 and z.shape[1] > _FEW_COORDINATES:
         return lambda _, dressed: law.lift(dressed, z, z)
     slack = 1e-10 * np.abs(z).max()
-    if np.abs(z - z.mT).max() > slack or np.linalg.eigvalsh(z).min() < -slack:
+    if z.ndim == 3 and (np.abs(z - z.mT).max() > slack or np.linalg.eigvalsh(z).min() < -slack):
         raise ValueError("The teacher's second moments must be symmetric and positive semidefinite.")
-    size, moments = law.p * z.shape[1], law.weights[:, None, None] * z
+    size = law.p * z.shape[1]
+    moments = law.weights[:, None, None] * (z if z.ndim == 3 else z[:, :, None] * z[:, None, :])
     return lambda _, dressed: np.tensordot(dressed, moments, (0, 0)).swapaxes(1, 2).reshape(size, size)
 
 
@@ -72,6 +74,7 @@ class _Branches:
 
     def __init__(self, at: Edge, kernel: Kernel) -> None:
         self.kernel, self.location, self.outward = kernel, at.location, -inward(at.side)
+        self.precision = at.solution.tolerance * (abs(at.location) + at.solution.law.scale)  # of a λ
         self.solutions = {0.0: at.solution}
         self.spectra: dict[float, tuple[Array, Array]] = {}
 
@@ -79,9 +82,9 @@ class _Branches:
         if s not in self.solutions:
             nearest = self.solutions[min(self.solutions, key=lambda known: abs(known - s))]
             found = move(nearest, self.location + self.outward * s * s)
-            if found is None:
+            if found is None and s * s > self.precision:
                 raise ConvergenceError(f"Rounding broke the Dyson solve at {s * s} from the edge.")
-            self.solutions[s] = found
+            self.solutions[s] = found or self.solutions[0.0]
         return self.solutions[s]
 
     def spectrum(self, s: float) -> tuple[Array, Array]:
@@ -106,7 +109,7 @@ class _Branches:
         if margin(far) > 0:
             raise ValueError("The kernel must decrease in λ, as a Schur complement does. Check its signs.")
         near = max(s for s in self.spectra if s < far and margin(s) >= 0)
-        return float(brentq(margin, near, far, xtol=1e-14 * far))
+        return float(brentq(margin, near, far, xtol=0.1 * self.precision / far))
 
     def amplitudes(self, s: float, indices: Array) -> Array:
         """Kernel vectors at a root, scaled and turned so that the whole eigenvectors are orthonormal."""
