@@ -1,23 +1,18 @@
 """`reproduces` and `ranges`: replayed values against the paper's, at the precision that it printed."""
 
 import math
-import operator
-import re
 from collections.abc import ItemsView, Iterator, Mapping, ValuesView
-from decimal import Decimal
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 from ledger.check.finding import EMPTY, Finding, Unusable
 from ledger.check.operands import library_of, operand, shown
 from ledger.check.scalars import brief, numbers
 from ledger.check.statistical import real_array
+from ledger.printed import Number, UnreadableNumber, read_value, slip_of_scale
 from ledger.records import Value
 
 _MOST_SAMPLES_KEPT = 200
-_BOUNDS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
-_SPELLINGS = str.maketrans({"−": "-", "≥": ">=", "≤": "<=", " ": "", "\xa0": "", "\u2009": "", "\u202f": ""})
-_NUMBER = re.compile(r"([<>]=?)?([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,4})?)(%?)")
 
 
 class ReportedValues(Mapping[str, str]):
@@ -55,29 +50,11 @@ class ReportedValues(Mapping[str, str]):
         return self._values[name]
 
 
-class _Printed(NamedTuple):
-    value: Fraction
-    half_unit: Fraction
-    bound: str | None
-
-    @classmethod
-    def parse(cls, typed: str) -> "_Printed":
-        match = _NUMBER.fullmatch(typed.translate(_SPELLINGS))
-        if not match:
-            raise Unusable(
-                f"the reported value {typed!r} is not a number. Write it with a decimal point and no commas, "
-                "as in 1200, 0.000390, 3.9e-4, 12% or '>1200'."
-            )
-        unit = Fraction(1, 100) if match[3] else 1
-        number = Decimal(match[2])
-        return cls(
-            Fraction(number) * unit, Fraction(10) ** int(number.as_tuple().exponent) * unit / 2, match[1]
-        )
-
-    def admits(self, value: Fraction) -> bool:
-        if self.bound:
-            return bool(_BOUNDS[self.bound](value, self.value))
-        return abs(value - self.value) <= self.half_unit
+def _printed(typed: str) -> tuple[Number, ...]:
+    try:
+        return read_value(typed)
+    except UnreadableNumber as error:
+        raise Unusable(f"the reported value {error}") from None
 
 
 def _fraction(number: Any) -> Fraction:
@@ -88,25 +65,31 @@ def _fraction(number: Any) -> Fraction:
 
 
 def reproduces(name: str, typed: str, value: Any) -> tuple[Finding, Value]:
+    slip = ""
     if isinstance(value, str):
         same, replayed, margin = value == typed, value, "the same text"
     else:
-        side, _ = numbers(operand(value))
-        if side.shape:
+        printed, (side, _) = _printed(typed), numbers(operand(value))
+        if len(side.shape) > 1 or side.size != len(printed) or (side.shape and len(printed) == 1):
             raise Unusable(
                 f"`reproduces` takes one number, not the shape {side.shape}. For many, use `ranges`."
+                if len(printed) == 1
+                else f"{name} is reported as {typed}, which is {len(printed)} numbers. Give a tuple of them."
             )
-        printed, number = _Printed.parse(typed), side.scalars()[0]
-        same = printed.admits(_fraction(number))
-        replayed = shown(float(number) if isinstance(number, Fraction) else number)
-        margin = f"{replayed} against {typed}" + ("" if printed.bound else f" ± {brief(printed.half_unit)}")
-    witness = f"{name} is reported as {typed}, and the replay gives {replayed}"
+        exact = [_fraction(number) for number in side.scalars()]
+        same, slip = all(map(Number.admits, printed, exact)), slip_of_scale(printed, exact)
+        replayed = ", ".join(shown(float(n) if isinstance(n, Fraction) else n) for n in side.scalars())
+        is_rounded = len(printed) == 1 and not printed[0].bound
+        margin = f"{replayed} against {typed}" + (f" ± {brief(printed[0].half_unit)}" if is_rounded else "")
+    witness = f"{name} is reported as {typed}, and the replay gives {replayed}{slip}"
     finding = Finding("passed" if same else "refuted", "replayed", "" if same else witness, margin=margin)
     return finding, {"name": name, "reported": typed, "replayed": replayed, "matches": same}
 
 
 def ranges(name: str, typed: str, samples: Any, censored: Any) -> tuple[Finding, Value | None]:
-    printed = _Printed.parse(typed)
+    printed, *others = _printed(typed)
+    if others:
+        raise Unusable(f"`ranges` places one number among the replays, and {name} is reported as {typed}.")
     replays = _replays(samples, censored)
     if not replays:
         return EMPTY, None

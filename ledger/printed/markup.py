@@ -34,9 +34,9 @@ _SILENT = {
     **_each("om", "textcolor color cellcolor rowcolor colorbox rotatebox footnote tablefootnote contour"),
     **_each(
         "m",
-        "phantom hphantom vphantom tablenotemark tnote label index href fontseries mathversion adjustbox sisetup",
+        "phantom hphantom vphantom tablenotemark tablefootmark tnote thanks label index href fontseries "
+        "mathversion adjustbox sisetup sout",
     ),
-    **_each("m", "tablefootmark thanks"),
     **_each("mo", "scalebox"),
     **_each("mm", "fontsize setlength renewcommand"),
     **_each("omm", "rule fcolorbox"),

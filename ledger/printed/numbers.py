@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -133,6 +133,22 @@ def looks_numeric(typed: str) -> bool:
 def numbers_in(prose: str) -> Iterator[re.Match[str]]:
     """Each value in plain text, with its bound. Digits in a name, such as ResNet-50 or F1, are none."""
     return _MENTION.finditer(prose)
+
+
+def slip_of_scale(printed: Sequence[Number], values: Sequence[Fraction]) -> str:
+    """A clause for a miss that a per cent sign or the like would explain, and else nothing."""
+    if all(map(Number.admits, printed, values)) or any(
+        number.bound or not number.value for number in printed
+    ):
+        return ""
+    for factor in (printed[0].factor, Fraction(1, 100), Fraction(100)):
+        if all(number.admits(value * factor) for number, value in zip(printed, values, strict=True)):
+            size = max(factor, 1 / factor)
+            cause = "one is a percentage, and the other a fraction" if size == 100 else "mind the unit"
+            return (
+                f", which is too {'large' if factor < 1 else 'small'} by a factor of {int(size):,}: {cause}"
+            )
+    return ""
 
 
 def _bare(typed: str) -> str:

@@ -127,7 +127,8 @@ def test_text_is_no_number(typed):
 def test_the_numbers_of_prose():
     prose = plain(
         r"On CIFAR-10, ResNet50's $F_1$ and $R^2$ rise by 3.5\% ($p < .001$; 12,500 runs, $- 2$ each)---7 to "
-        r"$(1.2\pm0.1)\times10^{-3}$, in 5, 6 or 1.234(5) ways \cite{a2020}, not 1,23 or $2\pi$. It cost \$4.50."
+        r"$(1.2\pm0.1)\times10^{-3}$, in 5, 6 or 1.234(5) ways \cite{a2020}, not 1,23 or $2\pi$. "
+        r"It cost \$4.50."
     )
     assert [found[0] for found in numbers_in(prose)] == [
         *(
