@@ -2,8 +2,8 @@
 
 from ledger.manuscript.model import Manuscript, Theorem
 from ledger.manuscript.scanner import read_manuscript
-from ledger.manuscript.stream import Budget, Stream
-from ledger.manuscript.tokens import Token, UnreadableManuscript, name_of, source_of
+from ledger.tex.stream import Budget, Stream
+from ledger.tex.tokens import Token, UnreadableManuscript, name_of, source_of
 
 __all__ = [
     "Budget",

@@ -2,8 +2,8 @@ r"""`\iffalse` and `\newif` switches. Where a condition cannot be decided, both 
 
 import re
 
-from ledger.manuscript.stream import Stream
-from ledger.manuscript.tokens import Token, UnreadableManuscript
+from ledger.tex.stream import Stream
+from ledger.tex.tokens import Token, UnreadableManuscript
 
 _PRIMITIVE = re.compile(
     r"\\if(x|num|dim|odd|case|cat|defined|csname|[hvm]mode|inner|void|[hv]box|eof|pdf|(pdf|xe|lua)tex|.*@.*)?",

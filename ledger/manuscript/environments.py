@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection
 from typing import Literal
 
-from ledger.manuscript.stream import Stream
-from ledger.manuscript.tokens import Token, name_of
+from ledger.tex.stream import Stream
+from ledger.tex.tokens import Token, name_of
 
 Role = Literal["claim", "hypothesis", "proof", "other"]
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
-from ledger.manuscript.tokens import UnreadableManuscript
+from ledger.tex.tokens import UnreadableManuscript
 
 MAX_BYTES = 10_000_000  # of all files together, a file counting each time that it is read
 MAX_FILES = 2_000

@@ -7,9 +7,9 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
-from ledger.manuscript.macros import Macros, expanded
-from ledger.manuscript.stream import Budget, Stream
-from ledger.manuscript.tokens import Token, name_of
+from ledger.tex.macros import Macros, expanded
+from ledger.tex.stream import Budget, Stream
+from ledger.tex.tokens import Token, name_of
 
 
 @dataclass(eq=False)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
-from ledger.manuscript.macros import Macros
 from ledger.manuscript.model import Manuscript, Theorem
-from ledger.manuscript.tokens import Token, UnreadableManuscript
+from ledger.tex.macros import Macros
+from ledger.tex.tokens import Token, UnreadableManuscript
 
 MAX_NESTING = 100
 _WITHOUT_COUNTER = ("itemize", "description", "center", "minipage", "quote", "equation*", "align*", "gather*")

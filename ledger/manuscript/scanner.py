@@ -7,11 +7,11 @@ from pathlib import Path
 from ledger.manuscript.conditionals import Conditionals
 from ledger.manuscript.environments import DECLARERS, Environments
 from ledger.manuscript.files import STYLE_SUFFIXES, Files, Load, load
-from ledger.manuscript.macros import DEFINERS, Macro, expand, reachable
 from ledger.manuscript.model import Manuscript, Theorem
 from ledger.manuscript.outline import Outline
-from ledger.manuscript.stream import Budget, Stream
-from ledger.manuscript.tokens import Token, UnreadableManuscript, name_of, source_of, tokenize
+from ledger.tex.macros import DEFINERS, Macro, expand, reachable
+from ledger.tex.stream import Budget, Stream
+from ledger.tex.tokens import Token, UnreadableManuscript, name_of, source_of, tokenize
 
 _VERBATIM = (
     *(

@@ -8,11 +8,11 @@ from functools import cache
 
 from pylatexenc.latex2text import LatexNodes2Text
 
-from ledger.manuscript.macros import Macro, Macros, can_expand, expand, reachable
 from ledger.manuscript.model import Manuscript
-from ledger.manuscript.stream import Budget, Stream
-from ledger.manuscript.tokens import Token, UnreadableManuscript, name_of, source_of
 from ledger.tex import TexError, check_macros, check_text
+from ledger.tex.macros import Macro, Macros, can_expand, expand, reachable
+from ledger.tex.stream import Budget, Stream
+from ledger.tex.tokens import Token, UnreadableManuscript, name_of, source_of
 
 _DISPLAYS = {
     **dict.fromkeys(("equation", "displaymath", "dmath", "math"), ""),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ledger.manuscript.tokens import Token, UnreadableManuscript, name_of
+from ledger.tex.tokens import Token, UnreadableManuscript, name_of
 
 MAX_STEPS = 3_000_000  # tokens read, over all files and all expansions of macros
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from ledger.manuscript.stream import Stream
-from ledger.manuscript.tokens import Token, name_of
+from ledger.tex.stream import Stream
+from ledger.tex.tokens import Token, name_of
 
 
 @dataclass(frozen=True, eq=False)
