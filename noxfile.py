@@ -87,12 +87,6 @@ def benchmark(session: nox.Session) -> None:
 
 
 @nox.session
-def mutants(session: nox.Session) -> None:
-    """Plant faults in the library, and count those that turn the gate red. Slow, and not part of CI."""
-    run(session, "python", "benchmarks/mutants.py", *session.posargs)
-
-
-@nox.session
 def pin(session: nox.Session) -> None:
     """Write requirements.txt again from pyproject.toml. Needs uv on PATH."""
     options = ["--universal", "--python-version=3.11", "--all-extras", "--group=dev", "--no-annotate"]

@@ -16,6 +16,8 @@ from ledger.outcomes import MAX_SEED, STATUSES
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _FORMATS = ("junit", "badge", "latex")
+_EXISTING = click.Path(exists=True, resolve_path=True, path_type=Path)
+_FAULTS = ("sign", "term", "constant", "transpose", "operator", "comparison", "result")
 _INTERRUPTED = 130
 _Command = TypeVar("_Command", bound=Callable[..., None])
 
@@ -38,12 +40,18 @@ def _together(*decorators: Callable[[Any], Any]) -> Callable[[_Command], _Comman
     return lambda command: reduce(lambda done, decorator: decorator(done), reversed(decorators), command)
 
 
-run_options = _together(
-    click.option("--fresh", is_flag=True, help="Ignore the cache. The default where CI is set."),
+jobs_and_seed = _together(
     click.option(
         "--jobs", "-j", type=click.IntRange(1, 4096), help="Checks to run at once. By default, one a core."
     ),
     click.option("--seed", type=click.IntRange(0, MAX_SEED), help="The run's seed. By default, 0."),
+)
+run_options = _together(
+    click.option("--fresh", is_flag=True, help="Ignore the cache. The default where CI is set."),
+    jobs_and_seed,
+)
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Run the checks on this Dask scheduler's workers."
 )
 manuscript_options = _together(
     click.argument("main_file", type=click.Path(path_type=Path), metavar="PAPER.tex"),
@@ -116,7 +124,7 @@ def main() -> None:
 @main.command()
 @click.argument("selection", nargs=-1, metavar="[ID or glob]...")
 @run_options
-@click.option("--scheduler", metavar="ADDRESS", help="Run the checks on this Dask scheduler's workers.")
+@scheduler_option
 @click.option("--reports", type=_FOLDER, help="Write the reports here instead of reports/.")
 @click.option("--debug", is_flag=True, help="Step through one claim's checks in pdb, and write no report.")
 @root_option
@@ -137,6 +145,36 @@ def verify(reports: Path | None, debug: bool, **choices: Any) -> None:
     rerun_options = [str(word) for option in repeated.items() if option[1] is not None for word in option]
     _write(f"{summary(document, rerun_options)}\nReport: {page}")
     sys.exit(0 if document["run"]["passed"] else 1)
+
+
+@main.command()
+@click.argument("selection", nargs=-1, metavar="[ID or glob]...")
+@click.option("--count", type=click.IntRange(1), help="Faults to plant in all. By default, 100.")
+@click.option("--in", "within", type=_EXISTING, multiple=True, help="Plant only in this file or folder.")
+@click.option("--kind", "kinds", type=click.Choice(_FAULTS), multiple=True, help="Plant only this kind.")
+@click.option(
+    "--tests", type=_EXISTING, multiple=True, help="pytest tests that tell if a survivor changes a result."
+)
+@click.option("--quick", is_flag=True, help="Leave a fault once any check has refuted it.")
+@jobs_and_seed
+@scheduler_option
+@root_option
+def mutate(
+    selection: tuple[str, ...], jobs: int | None, seed: int | None, scheduler: str | None, **plan: Any
+) -> None:
+    """Plant faults in a copy of your code, and see which ones the checks refute.
+
+    Exits 1 if a selected Python check refuted none of the faults planted in the code that it runs.
+    """
+    from ledger.mutate.campaign import Plan, mutate
+    from ledger.mutate.summary import summary
+    from ledger.read import read_ledger
+    from ledger.verify import Options
+
+    options = Options(selection=selection, jobs=jobs, seed=seed, scheduler=scheduler, progress=True)
+    findings = mutate(read_ledger(_root()), Plan(**plan), options)
+    _say(summary(findings))
+    sys.exit(0 if findings.passed else 1)
 
 
 @main.command()

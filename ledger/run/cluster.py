@@ -11,8 +11,8 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from ledger.errors import LedgerError
+from ledger.run.copies import open_lane
 from ledger.run.installation import FRAMEWORK, sources_fingerprint, versions
-from ledger.run.isolator import Isolator
 from ledger.run.jobs import Context, Finished, Inputs, Job, Lane
 from ledger.run.process import import_path
 
@@ -48,14 +48,14 @@ class _OnWorker:
 
     def __init__(self) -> None:
         self.scratch = tempfile.mkdtemp(prefix="ledger-")
-        self.isolators: dict[int, Isolator] = {}
+        self.isolators: dict[int, Lane] = {}
 
 
 def _run_on_worker(run: str, context: Context, job: Job) -> Finished:
     with _OnWorker.lock:
         held = _OnWorker.runs[run] = _OnWorker.runs.get(run) or _OnWorker()
         if (thread := threading.get_ident()) not in held.isolators:
-            held.isolators[thread] = Isolator(_here(context), held.scratch)
+            held.isolators[thread] = open_lane(_here(context), held.scratch)
     finished = held.isolators[thread].run(job)
     # Another machine's files and variables say nothing of this one's, so the result is not cached.
     finished.inputs = [Inputs({}, "ran on a cluster's worker")]

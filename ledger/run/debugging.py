@@ -19,5 +19,5 @@ def debug_claim(ledger: Ledger, claim: Claim, options: Options) -> None:
         if job.form == "pytest":
             command = [sys.executable, "-m", "pytest", "--trace", "--pdb", job.target]
         else:
-            command = worker_command("debugger", "debug", job.message(context.seed), import_path(context))
+            command = worker_command("debugger", "debug", job.message(context), import_path(context))
         subprocess.run(command, cwd=context.root, env=worker_environment(), check=False)

@@ -6,7 +6,7 @@ from collections.abc import Generator
 from contextlib import ExitStack, closing
 
 from ledger.records import CheckResult
-from ledger.run.isolator import Isolator
+from ledger.run.copies import open_lane
 from ledger.run.jobs import Context, Finished, Job, Lane
 from ledger.run.preloads import FOR_PYTEST, Preloads
 from ledger.run.process import import_path
@@ -29,7 +29,7 @@ def execute(
             scratch = stack.enter_context(
                 tempfile.TemporaryDirectory(prefix="ledger-", ignore_cleanup_errors=True)
             )
-            opened = [Isolator(context, scratch) for _ in range(min(lanes or _cores(), 2 * len(jobs)))]
+            opened = [open_lane(context, scratch) for _ in range(min(lanes or _cores(), 2 * len(jobs)))]
         yield from stack.enter_context(closing(Schedule(jobs, opened, preloads).batches()))
 
 

@@ -34,7 +34,7 @@ class Isolator:
         slot = _FORMULAS if job.form == "formula" else weight_class(job.preload)
         worker = self._worker(slot, job)
         self._start_clock(worker, job.timeout if worker.host else _LIBRARY_SECONDS)
-        worker.send(job.message(self._context.seed))
+        worker.send(job.message(self._context))
         finished, ending = self._converse(worker, job)
         with self._lock:
             self._busy, broken_limit, self._broken_limit = None, self._broken_limit, None
@@ -73,6 +73,8 @@ class Isolator:
         while message := worker.receive():
             if "reply" in message:
                 finished.reply = message["reply"]
+                if reach := message.get("reach"):
+                    finished.reaches.append(reach)
                 if "final" in message:
                     return finished, {"status": 0}
                 if message["inputs"]["read"] or message["inputs"]["unobservable"]:

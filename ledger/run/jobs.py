@@ -10,6 +10,7 @@ import orjson
 from ledger.check.seeding import derive
 from ledger.check.sharing import seed_name
 from ledger.run.fingerprints import digest
+from ledger.run.trials import Fault, Reach
 
 
 class Context(NamedTuple):
@@ -20,6 +21,7 @@ class Context(NamedTuple):
     seed: int
     memory_mb: float
     spawn: bool
+    origin: str = ""  # under `ledger mutate`, the folder of which each lane works in a copy
 
 
 @dataclass(eq=False, slots=True)
@@ -32,6 +34,8 @@ class Job:
     handed: dict[str, str] = field(default_factory=dict)  # the shared values that it has asked for
     preload: tuple[str, ...] = ()
     expected_seconds: float = 0
+    fault: Fault | None = None
+    withdrawn: bool = False  # its result is no longer wanted
 
     @property
     def module(self) -> str:
@@ -42,8 +46,11 @@ class Job:
         """Equal for jobs that ask the same question."""
         return digest(orjson.dumps((self.form, self.target, self.options, self.reported)))
 
-    def message(self, seed: int) -> dict[str, Any]:
+    def message(self, context: Context) -> dict[str, Any]:
+        seed = context.seed
         return {
+            "origin": context.origin,
+            "fault": self.fault and tuple(self.fault),
             "form": self.form,
             "target": self.target,
             "module": self.module,
@@ -79,6 +86,7 @@ class Finished:
     output: str = ""
     seconds: float = 0
     shared_seconds: float = 0  # spent on the shared values that it used
+    reaches: list[Reach] = field(default_factory=list)  # only under `ledger mutate`
 
 
 class Lane(Protocol):

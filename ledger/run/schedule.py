@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from ledger.run.backlog import Backlog
 from ledger.run.jobs import Finished, Job, Lane
 from ledger.run.preloads import Preloads
+from ledger.run.trials import Fault
 
 MAX_SHARED_VALUES = 200  # for one check, which restarts for each
 _BATCH_SECONDS = 0.1
@@ -25,7 +26,7 @@ class Schedule:
         self._backlog, self._lanes, self._preloads = Backlog(jobs), lanes, preloads
         self._unfinished = len(jobs)
         self._running = 0
-        self._shared: dict[str, _Shared] = {}
+        self._shared: dict[tuple[str, Fault | None], _Shared] = {}
         self._done: deque[tuple[Job, Finished]] = deque()
         self._change = threading.Condition(threading.Lock())
         self._over = threading.Event()
@@ -58,7 +59,7 @@ class Schedule:
         try:
             job = self._next(None)
             while job:
-                finished = lane.run(job)
+                finished = Finished({"failure": "it was withdrawn."}) if job.withdrawn else lane.run(job)
                 with self._change:
                     self._running -= 1
                     self._settle(job, finished)
@@ -92,7 +93,8 @@ class Schedule:
                 "failure": f"it asks for over {MAX_SHARED_VALUES} shared values. Share one batch."
             }
         for request in job.handed:
-            if source := self._shared[request].finished:
+            if source := self._shared[request, job.fault].finished:
+                finished.reaches += source.reaches
                 finished.inputs += source.inputs
                 finished.shared_seconds += source.seconds + source.shared_seconds
         job.handed = {}
@@ -101,19 +103,19 @@ class Schedule:
             self._unfinished -= 1
             if not self._unfinished:
                 self._over.set()
-        elif not (shared := self._shared[job.target]).finished:
+        elif not (shared := self._shared[job.target, job.fault]).finished:
             shared.finished = finished
             for waiting in shared.waiting:
                 self._supply(waiting, job.target)
         return None
 
     def _supply(self, job: Job, request: str) -> None:
-        shared = self._shared.get(request)
+        shared = self._shared.get((request, job.fault))
         failed = shared and shared.finished and "value" not in shared.finished.reply
         if shared is None or (failed and shared.job.timeout < job.timeout):
-            computation = Job("shared", request, job.timeout)
+            computation = Job("shared", request, job.timeout, fault=job.fault)
             computation.preload = self._preloads.of(computation.module)
-            shared = self._shared[request] = _Shared(computation)
+            shared = self._shared[request, job.fault] = _Shared(computation)
             self._backlog.put_first(computation)
         if shared.finished is None:
             shared.waiting.append(job)

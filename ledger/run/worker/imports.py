@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from importlib.machinery import ExtensionFileLoader, FileFinder, SourceFileLoader
 from importlib.util import cache_from_source, decode_source
@@ -14,6 +15,7 @@ from ledger.run.installation import is_as_installed, is_transparent, package_of
 from ledger.run.worker import inputs
 
 _CALENDAR_CALLS = (b".now", b".utcnow", b".today", b'"now"', b"'now'", b'"today"', b"'today'")
+source_edits: list[Callable[[str, str], str]] = []  # from a user's file and its text to the text to run
 _get_code, _exec_module = SourceFileLoader.get_code, SourceFileLoader.exec_module
 _find_spec, _create_extension = FileFinder.find_spec, ExtensionFileLoader.create_module
 
@@ -61,7 +63,11 @@ def _fresh_code(loader: Any, name: str) -> CodeType | None:
         inputs.note_unobservable(f"may read the date, in {os.path.basename(path)}")
     code: CodeType = loader.source_to_code(source, loader.path)
     if package is None:
-        loader.compiled_source = decode_source(source).split("\n")
+        text = decode_source(source)
+        for edit in source_edits:
+            text = edit(path, text)
+            code = loader.source_to_code(text, loader.path)
+        loader.compiled_source = text.split("\n")
     return code
 
 

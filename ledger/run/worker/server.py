@@ -15,12 +15,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from importlib import import_module
 from itertools import chain, takewhile
+from typing import TYPE_CHECKING
 
 from ledger.check import sharing
+from ledger.run.trials import Fault, Reach
 from ledger.run.worker import inputs, processes, tasks
 from ledger.run.worker.observer import observe
 from ledger.run.worker.rehearsal import rehearse
 from ledger.run.worker.tasks import Message
+
+if TYPE_CHECKING:
+    from ledger.run.worker.trial import Trial
 
 
 class _Channel:
@@ -79,6 +84,11 @@ def _host(channel: _Channel, job: Message, line: bytes, forking: bool) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     processes.adopt_orphans()
     before = processes.holdings() if forking else None
+    trial = None
+    if job["origin"]:
+        from ledger.run.worker.trial import Trial
+
+        trial = Trial(job["fault"] and Fault(*job["fault"]), job["origin"])
     try:
         if job["module"]:
             tasks.import_checks(job)
@@ -86,23 +96,23 @@ def _host(channel: _Channel, job: Message, line: bytes, forking: bool) -> None:
         return _reply(channel, tasks.failure(error))
     os.ftruncate(2, 0)  # what the import printed belongs to no one check
     channel.send(loaded="host", inputs=inputs.drain())
-    if not forking or sharing.requested or processes.holdings() != before:
-        return _run(channel, line)
+    if trial or not forking or sharing.requested or processes.holdings() != before:
+        return _run(channel, line, trial)
     # Every page that the host touches after a fork costs a fault, so it leaves even the parsing to the child.
     for job_line in chain([line], channel.lines()):
         channel.send_ending(b"check", processes.in_child(_run, channel, job_line))
     return None
 
 
-def _run(channel: _Channel, line: bytes) -> None:
+def _run(channel: _Channel, line: bytes, trial: "Trial | None" = None) -> None:
     process = os.getpid()
     reply = tasks.perform(json.loads(line.decode()))
     if os.getpid() != process:  # the check forked, and its copy has come back here too
         os._exit(0)
-    _reply(channel, reply)
+    _reply(channel, reply, trial.reach() if trial else None)
 
 
-def _reply(channel: _Channel, reply: Message) -> None:
+def _reply(channel: _Channel, reply: Message, reach: Reach | None = None) -> None:
     noted = inputs.drain()
     processes.finish_helpers()
-    channel.send(reply=reply, inputs=noted)
+    channel.send(reply=reply, inputs=noted, reach=reach)
