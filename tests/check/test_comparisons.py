@@ -72,8 +72,8 @@ def test_a_value_is_reproduced_at_its_printed_precision(typed, inside, outside):
 
 
 def test_a_comma_in_a_reported_number_is_not_guessed_at():
-    with pytest.raises(ValueError, match="no commas"):
-        reproduces("v", "1,200", 1200)
+    with pytest.raises(ValueError, match="only part thousands"):
+        reproduces("v", "1,20", 120)
 
 
 def test_a_table_may_be_columns_records_or_rows():
