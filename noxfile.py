@@ -65,7 +65,7 @@ def tests(session: nox.Session) -> None:
 
 @nox.session
 def browser(session: nox.Session) -> None:
-    """Test the report in the Chromium found on PATH."""
+    """Test the report in the Chromium and the Firefox found on PATH."""
     run(session, "pytest", "-m", "browser", "tests/browser", *session.posargs)
 
 

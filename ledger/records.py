@@ -18,6 +18,15 @@ class Comparison(TypedDict):
     cases: int
     tolerance: dict[str, float]  # the largest rtol, atol and false_alarm used; a smaller false_alarm is laxer
     margin: str  # for a reader: "error 3e-15, 0.3% of the tolerance"
+    margin_tolerance: NotRequired[dict[str, float]]  # that of the margin's own case, if it is not the largest
+    code: NotRequired[str]  # the call as it stands in the source
+
+
+class Helper(TypedDict):
+    """A function of the user's, other than the check, that makes a comparison."""
+
+    where: str
+    source: str
 
 
 class Control(TypedDict):
@@ -110,6 +119,7 @@ class CheckResult(TypedDict):
     attachments: NotRequired[list[Attachment]]
     where: NotRequired[str]  # "checks/muon.py:10"
     source: NotRequired[str]  # the check function's text
+    helpers: NotRequired[list[Helper]]
     tex: NotRequired[str]  # a formula as it was parsed: its symbols, hypotheses and conclusion
     typed: NotRequired[FormulaSource]
     lines: NotRequired[list[ProofLine]]  # only if the formula has several

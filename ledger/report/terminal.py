@@ -1,4 +1,4 @@
-"""The summary that ends `ledger verify`: what failed, its witness, and the command that reruns it."""
+"""The summary that ends `ledger verify`: what failed and what to do next, then where each paper stands."""
 
 import re
 import shlex
@@ -8,10 +8,15 @@ from textwrap import indent
 
 import click
 
-from ledger.outcomes import HOLDING
 from ledger.records import Document, Entry
+from ledger.report.caching import uncacheable
+from ledger.report.failures import failures, next_step
+from ledger.report.standing import Tally, papers, phrase
+from ledger.report.wording import counted
 
 _MOST_FAILURES_SHOWN = 50
+_MOST_PAPERS_SHOWN = 10
+_MOST_IDS_SHOWN = 12
 _OUTPUT_LINES_SHOWN = 12
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -23,18 +28,13 @@ def printable(text: str) -> str:
 
 
 def summary(document: Document, rerun_options: Sequence[str] = ()) -> str:
-    entries = [*document["claims"], *document["hypotheses"]]
-    failures = [entry for entry in entries if not entry["accepted"]]
-    # A claim that is run only because the selection rests on it is still the cause to show.
-    causes = {name for entry in failures for name in entry.get("undermined_by", ())}
-    shown = [entry for entry in entries if not entry["accepted"] or entry["id"] in causes]
-    shown.sort(key=lambda entry: entry["verdict"] == "undermined")
+    shown = failures(document)
     lines = [line for entry in shown[:_MOST_FAILURES_SHOWN] for line in _failure(entry, rerun_options)]
     if len(shown) > _MOST_FAILURES_SHOWN:
         lines += [f"... and {len(shown) - _MOST_FAILURES_SHOWN} more, in the report.", ""]
-    lines += _counts(document)
-    if failures:
-        lines.append(click.style(f"The gate fails on {len(failures)}.", fg="red", bold=True))
+    lines += [*_standings(document), *_never_cached(document), *_counts(document)]
+    if failing := sum(not entry["accepted"] for entry in shown):
+        lines.append(click.style(f"The gate fails on {failing}.", fg="red", bold=True))
     else:
         lines.append(click.style("The gate passes.", fg="green", bold=True))
     return "\n".join(lines)
@@ -45,8 +45,7 @@ def _failure(entry: Entry, rerun_options: Sequence[str]) -> Iterator[str]:
     yield f"{click.style(entry['verdict'], fg='red', bold=True)}  {entry['id']}  ({place})"
     details = [entry["reason"]] if "reason" in entry else []
     if entry.get("expect", entry["verdict"]) != entry["verdict"]:
-        advice = " Remove `expect` and `because`." if entry["verdict"] in (*HOLDING, "open") else ""
-        details.append(f"it is expected to be {entry['expect']}.{advice}")
+        details.append(f"it is expected to be {entry['expect']}.")
     for check in entry["checks"]:
         if "witness" in check:
             details.append(f"witness: {check['witness']}")
@@ -54,9 +53,46 @@ def _failure(entry: Entry, rerun_options: Sequence[str]) -> Iterator[str]:
             details.append(f"{check['check']} also ended {check['outcome']}: {check['message']}")
         if "output" in check:
             details += [f"| {line}" for line in check["output"].splitlines()[-_OUTPUT_LINES_SHOWN:]]
+    details.append(f"next: {next_step(entry)}")
     details.append("rerun: " + shlex.join(["ledger", "verify", entry["id"], *rerun_options]))
     yield indent(printable("\n".join(details)), "  ")
     yield ""
+
+
+def _standings(document: Document) -> Iterator[str]:
+    run = [paper for paper in papers(document) if any(claim["selected"] for claim in paper.claims)]
+    for paper in run[:_MOST_PAPERS_SHOWN]:
+        yield click.style(printable(paper.name), bold=True)
+        for tally, whose in (paper.own, "of its own"), (paper.added, "added by the ledger"):
+            if tally.total:
+                yield f"  {counted(tally.total, 'claim')} {whose}"
+                yield from (f"    {line}" for line in _tally(tally))
+    if len(run) > _MOST_PAPERS_SHOWN:
+        yield f"... and {counted(len(run) - _MOST_PAPERS_SHOWN, 'more paper')}, in the report."
+    if run:
+        yield ""
+
+
+def _tally(tally: Tally) -> Iterator[str]:
+    for name, claims in tally.claims.items():
+        if claims:
+            ids = _some([claim["id"] for claim in claims])
+            yield phrase(name, len(claims)) + ("" if name in ("stated", "left-out") else f": {ids}")
+    if tally.holding:
+        yield f"of those that hold: {tally.strength}"
+
+
+def _never_cached(document: Document) -> Iterator[str]:
+    reasons = list(uncacheable(document).items())
+    for reason, names in reasons[:_MOST_IDS_SHOWN]:
+        yield printable(f"Never cached: {_some(names)} ({reason})")
+    if len(reasons) > _MOST_IDS_SHOWN:
+        yield f"... and {counted(len(reasons) - _MOST_IDS_SHOWN, 'more reason')}, in the report."
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - _MOST_IDS_SHOWN
+    return ", ".join(names[:_MOST_IDS_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def _counts(document: Document) -> Iterator[str]:

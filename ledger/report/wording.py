@@ -1,6 +1,6 @@
 """What statuses, verdicts and grades mean, in the words that every report and export uses."""
 
-from ledger.outcomes import GUARANTEES, Grade, Outcome, Status, Verdict
+from ledger.outcomes import GUARANTEES, Grade, Outcome, Status, Trust, Verdict
 from ledger.records import Entry, Run
 
 STATUS_MEANINGS: dict[Status, str] = {
@@ -46,6 +46,30 @@ GRADE_MEANINGS: dict[Grade, str] = {
     "tested": "A bound pytest test passed.",
 }
 
+TRUST_MEANINGS: dict[Trust, str] = {
+    "kernel": "a certificate that the kernel checked, the textbook lemmas that it names, and FLINT",
+    "rules": "built-in rules that give no certificate",
+    "z3": "an answer of the solver z3 that nothing has checked",
+    "lean": "a theorem that Lean checked from its standard axioms",
+    "code": "the author’s Python code",
+}
+
+GLOSSARY = {
+    "gate": "The test of a whole run. It passes if every claim is holds or holds-if, or ends as expected. "
+    "So a passed gate does not mean that every claim holds.",
+    "expected": "The ledger declares this verdict and gives a reason, so the gate accepts it.",
+    "own check only": "The claim’s own checks have this grade, but what it rests on is not established.",
+    "would fall": "The claims that rest on an entry or on a cited work, directly or through others.",
+    "witness": "The case in which a comparison failed.",
+    "control": "A deliberately wrong variant that a check has to reject. It shows that the check can fail.",
+    "crosscheck": "A further check that has to pass, and takes no part in the grade.",
+    "agree": "A replay agrees if it rounds to the reported value at its printed digits, or meets its bound.",
+    "censored": "A replay that ended before its event. It gives only a lower bound, and is not drawn.",
+    "rtol": "The error allowed, as a fraction of the size of the second side.",
+    "atol": "The error allowed whatever the size. A comparison allows atol + rtol × |second side|.",
+    "false alarm": "The chance that a statistical test rejects a true claim.",
+}
+
 
 def strength(entry: Entry) -> str:
     """What a grade is worth to its entry. Only a claim that holds outright can have a guarantee."""
@@ -56,9 +80,18 @@ def strength(entry: Entry) -> str:
     return "guarantee" if entry["grade"] in GUARANTEES else "evidence"
 
 
+def trusts(entry: Entry) -> list[Trust]:
+    """What a guarantee rests on. Where a report does not say, the kinds of its checks do."""
+    if entry["grade"] not in GUARANTEES:
+        return []
+    return entry.get("trusts") or list(
+        dict.fromkeys("rules" if check.get("kind") == "formula" else "code" for check in entry["checks"])
+    )
+
+
 def trusts_code(entry: Entry) -> bool:
     """Whether a guarantee depends on Python code having built the right operands."""
-    return entry["grade"] in GUARANTEES and any(check.get("kind") != "formula" for check in entry["checks"])
+    return "code" in trusts(entry)
 
 
 def grade_phrase(entry: Entry) -> str:

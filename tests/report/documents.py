@@ -152,6 +152,67 @@ def sample():
     )
 
 
+def proofs():
+    """Two papers, with an amendment, an addition, a refuted hypothesis, and all that the prover records."""
+    lines = [
+        {"name": "line 1", "tex": r"(a-b)^2 \ge 0", "result": "proved", "how": "by a sum of squares"},
+        {"name": "line 2", "tex": r"\sqrt{ab} \le \frac{a+b}{2}", "result": "proved", "how": "from line 1"},
+    ]
+    proof = {
+        "check": "sqrt(a*b) <= (a + b)/2",
+        "outcome": "passed",
+        "kind": "formula",
+        "grade": "exact",
+        "trusts": ["kernel"],
+        "tex": r"\begin{aligned}&\text{for } a, b > 0 \\ &\sqrt{ab} \le \frac{a+b}{2}\end{aligned}",
+        "typed": {"for": {"a, b": "positive"}, "formula": ["(a - b)**2 >= 0", "sqrt(a*b) <= (a + b)/2"]},
+        "lines": lines,
+        "lemmas": [
+            {"name": "Monotone roots", "statement": r"If $0 \le x \le y$ then $\sqrt x \le \sqrt y$."}
+        ],
+        "certificate": {"steps": ["RAW-CERTIFICATE"]},
+    }
+    false = {
+        "check": "Sum(r**k, (k, 0, n)) == (1 - r**(n + 1))/(1 - r)",
+        "outcome": "refuted",
+        "kind": "formula",
+        "tex": r"&\text{for } r \in \mathbb{R} \\ &\sum_{k=0}^n r^k = \frac{1-r^{n+1}}{1-r}",
+        "witness": "r = 1, n = 2",
+        "witness_tex": ["r = 1", "n = 2", r"\sum_{k=0}^n r^k = 3"],
+        "mend": "given: [r != 1]",
+    }
+    crosscheck = check(grade="sampled", crosscheck=True, uncacheable="it started a subprocess")
+    crosscheck["comparisons"] = [
+        comparison(
+            code="ev.close(fast(x), slow(x), atol=size)",
+            where="checks/helpers.py:5",
+            tolerance={"atol": 0.00035},
+            margin_tolerance={"atol": 4.6e-08},
+            margin="error 2.3e-13, 0.0005% of the tolerance",
+        )
+    ]
+    crosscheck["helpers"] = [{"where": "checks/helpers.py:4", "source": "def compare(ev, x, size): ..."}]
+    witness = check(grade="exact", kind="symbolic", complete="One witness proves an existence claim.")
+    proved = {"grade": "exact", "trusts": ["kernel"]}
+    other = {"file": "claims/spectra.yaml"}
+    assuming = {"assumes": ["gap"], "open_hypotheses": ["gap"], **other}
+    found = document(
+        entry("means", title="The Gauß–Newton mean", checks=[proof, crosscheck], **proved),
+        entry("series", "refuted", reason="it is false at `r = 1`", checks=[false]),
+        entry("positive", amended="The paper omits $a > 0$.", uses=["means"], cites=["zdeborova"]),
+        entry("ours", added=True, uses=["positive"], checks=[witness], grade="exact", trusts=["code"]),
+        entry("cases", grade="computed", statement="The non-convex edge is sampled by the ledger.", **other),
+        entry("bulk", "undermined", undermined_by=["gap"], reason="it rests on gap", **assuming),
+        entry("tail", "holds-if", assumes=["limit"], open_hypotheses=["limit"], **other),
+        entry("gap", "refuted", status="hypothesis", reason="the gap closes", file="claims/open.yaml"),
+        entry("limit", "open", status="hypothesis", title="A limit exists", file="claims/open.yaml"),
+        citations={"zdeborova": citation(author="Lenka Zdeborová")},
+    )
+    found["files"]["claims/spectra.yaml"]["paper"] = "Spectra"
+    found["files"]["claims/open.yaml"]["paper"] = ""
+    return found
+
+
 def with_text_everywhere(text):
     """A document in which every field that a user or a check can fill holds `text`, which has no TeX."""
     filled = check(

@@ -59,17 +59,40 @@ def test_text_stays_text_in_xml(make, tmp_path):
 @pytest.mark.parametrize(
     ("second", "run", "title", "green"),
     [
-        ({}, {}, "claims: 2 of 2 hold", True),
-        ({"verdict": "holds-if"}, {}, "claims: 1 of 2 hold", False),
-        ({"verdict": "refuted", "expect": "refuted"}, {}, "claims: 1 of 2 hold, 1 refuted", False),
-        ({"verdict": "error"}, {}, "claims: 1 of 2 hold, gate failed", False),
-        ({}, {"selection": ["<a>"]}, "claims: 2 of 2 hold, partial run", False),
+        ({}, {}, "2 of 2 hold as stated · 0 proved, 2 only evidence", True),
+        ({"amended": "A sign."}, {}, "1 of 2 hold as stated, 1 once amended", False),
+        ({"verdict": "holds-if"}, {}, "1 of 2 hold as stated, 1 under hypotheses", False),
+        ({"verdict": "refuted", "expect": "refuted"}, {}, "1 of 2 hold as stated, 1 refuted", False),
+        ({"verdict": "refuted", "expect": "refuted", "added": True}, {}, "0 of 1 added hold", False),
+        ({"verdict": "error"}, {}, "1 undecided · 0 proved, 1 only evidence · gate failed", False),
+        ({}, {"selection": ["<a>"]}, "partial run", False),
     ],
 )
 def test_the_badge_is_green_only_if_everything_holds(make, tmp_path, second, run, title, green):
     svg = exported(make.document(make.entry("a"), make.entry("b", **second), **run), tmp_path, "ledger.svg")
-    assert ElementTree.fromstring(svg).findtext("{*}title") == title
+    assert title in ElementTree.fromstring(svg).findtext("{*}title")
     assert ("#1a7441" in svg) == green
+
+
+def test_the_badge_has_a_row_for_each_paper(make, tmp_path):
+    svg = ElementTree.fromstring(exported(make.proofs(), tmp_path, "ledger.svg"))
+    assert [row.partition(":")[0] for row in svg.findtext("{*}title").splitlines()] == ["Algebra", "Spectra"]
+    awkward = ElementTree.fromstring(exported(make.with_text_everywhere(AWKWARD), tmp_path, "ledger.svg"))
+    assert awkward.findtext("{*}title").startswith(AWKWARD[:30])
+
+
+def test_latex_counts_each_papers_own_claims(make, tmp_path):
+    assert {
+        r"\ledgerdefine{paper/Algebra/claims}{3}",
+        r"\ledgerdefine{paper/Algebra/amended}{1}",
+        r"\ledgerdefine{paper/Algebra/added proved}{1}",
+        r"\ledgerdefine{paper//stated}{2}",
+    } <= set(exported(make.proofs(), tmp_path, "ledger-macros.tex").splitlines())
+    table = exported(make.proofs(), tmp_path, "ledger-table.tex")
+    assert (
+        "3 claims: 1 holds as stated, 1 holds once amended, 1 refuted. Of those that hold: 1 proved" in table
+    )
+    assert table.index("Algebra: added by the ledger") < table.index("ttfamily ours") < table.index("Spectra")
 
 
 def test_macros_quote_verdicts_and_values(make, tmp_path):
@@ -136,6 +159,7 @@ def test_the_latex_compiles_whatever_the_text(make, tmp_path):
     ]
     export(document, tmp_path, ["latex"])
     body = r"\section{\ledgerverdict{é_0}} $\ledgerreplayed{clocks}{gap}$ \input{ledger-table}"
+    body += r"\ledgerpaper{Algebra}{added claims} \ledgerpaper{}{stated}"
     result = compile_paper(tmp_path, body)
     assert result.returncode == 0, result.stdout[-1500:]
 

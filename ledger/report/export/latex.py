@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from ledger.records import Document, Entry
 from ledger.report import wording
 from ledger.report.export.latex_text import CHARACTER_MACRO, plain, prose, stand_ins
+from ledger.report.standing import Paper, papers
 
 _NUMBER = re.compile(r"([<>]?[-+]?\d*\.?\d+)(?:[eE]([-+]?\d{1,4}))?")
 
@@ -22,6 +23,7 @@ _LOOKUPS = r"""\providecommand\ledgerlookup[1]{\ifcsname ledger/\detokenize{#1}\
 \DeclareRobustCommand\ledgerreplays[2]{\ledgerlookup{replays/#1/#2}}
 \DeclareRobustCommand\ledgeragreeing[2]{\ledgerlookup{agreeing/#1/#2}}
 \DeclareRobustCommand\ledgercount[1]{\ledgerlookup{count/#1}}
+\DeclareRobustCommand\ledgerpaper[2]{\ledgerlookup{paper/#1/#2}}
 \DeclareRobustCommand\ledgerrun[1]{\ledgerlookup{run/#1}}"""
 
 _TABLE_HEAD = r"""\small
@@ -44,16 +46,11 @@ def macros(document: Document) -> str:
 
 
 def table(document: Document) -> str:
-    sections: dict[str, list[str]] = {}
-    for entry in document["claims"] + document["hypotheses"]:
-        file = document["files"][entry["file"]]
-        heading = "Hypotheses" if entry["status"] == "hypothesis" else file["paper"] or "Claims"
-        sections.setdefault(heading, []).append(_row(entry, file["macros"]))
     body = "".join(
-        rf"\multicolumn{{3}}{{@{{}}p{{\linewidth}}@{{}}}}{{\bfseries {plain(heading)}}} \\*[3pt]"
-        + "\n"
-        + "".join(rows)
-        for heading, rows in sections.items()
+        _heading(heading, summary)
+        + "".join(_row(entry, document["files"][entry["file"]]["macros"]) for entry in entries)
+        for heading, summary, entries in _sections(document)
+        if entries
     )
     run = document["run"]
     stamp = f"Checked on {run['started'][:10]} with seed {run['seed']}, at commit {_commit(document)}."
@@ -71,17 +68,42 @@ def table(document: Document) -> str:
     )
 
 
+def _sections(document: Document) -> Iterator[tuple[str, str, list[Entry]]]:
+    for paper in papers(document):
+        for heading, tally in (paper.name, paper.own), (f"{paper.name}: added by the ledger", paper.added):
+            yield heading, f"{wording.counted(tally.total, 'claim')}: {tally.summary}", tally.all
+    yield "Hypotheses", "", document["hypotheses"]
+
+
+def _heading(heading: str, summary: str) -> str:
+    text = rf"\textbf{{{plain(heading)}}}" + (rf"\newline {plain(summary)}" if summary else "")
+    return rf"\multicolumn{{3}}{{@{{}}p{{\linewidth}}@{{}}}}{{{text}}} \\*[3pt]" + "\n"
+
+
 def _row(entry: Entry, macros: Mapping[str, str]) -> str:
     name = plain(entry["id"]).replace(".", r".\allowbreak{}")
     claim = [prose(entry.get("title") or entry["statement"], macros), rf"{{\footnotesize\ttfamily {name}}}"]
     verdict = [rf"\textbf{{{entry['verdict']}}}", plain(wording.grade_phrase(entry))]
     if entry["verdict"] == "holds-if":
-        verdict[0] += plain(" " + ", ".join(entry.get("open_hypotheses", ())))
+        verdict[0] += " " + _names(entry.get("open_hypotheses", []), entry.get("more_hypotheses", 0))
     if entry["verdict"] == "undermined":
-        verdict[0] += plain(" by " + ", ".join(entry.get("undermined_by", ())))
-    status = [entry["status"], "(added)" if entry.get("added") else ""]
+        verdict[0] += " by " + _names(entry.get("undermined_by", []), entry.get("more_causes", 0))
+    if "amended" in entry:
+        verdict.insert(1, "once amended")
+        claim.insert(1, r"{\footnotesize Amended: " + prose(entry["amended"], macros) + "}")
+    status = ["added" if entry.get("added") else entry["status"]]
     cells = (r"\raggedright " + r"\newline ".join(filter(None, cell)) for cell in (claim, status, verdict))
     return " & ".join(cells) + " \\tabularnewline \\addlinespace\n"
+
+
+def _names(names: list[str], more: int) -> str:
+    return plain(", ".join(names) + (f" and {more} more" if more else ""))
+
+
+def _standings(paper: Paper) -> Iterator[tuple[str, int]]:
+    for prefix, tally in ("", paper.own), ("added ", paper.added):
+        counts = {"claims": tally.total, "proved": len(tally.proved), "evidence": tally.evidence}
+        yield from ((prefix + name, count) for name, count in (*counts.items(), *tally.counts.items()))
 
 
 def _facts(document: Document) -> Iterator[tuple[str, str]]:
@@ -95,6 +117,8 @@ def _facts(document: Document) -> Iterator[tuple[str, str]]:
     counts["open"] = sum(entry["verdict"] == "open" for entry in document["hypotheses"])
     for verdict in wording.VERDICT_MEANINGS:
         yield f"count/{verdict}", str(counts[verdict])
+    for paper in [Paper("", document["claims"]), *papers(document)]:
+        yield from ((f"paper/{_key(paper.name)}/{name}", str(count)) for name, count in _standings(paper))
     for entry in entries:
         claim = _key(entry["id"])
         yield f"status/{claim}", entry["status"]

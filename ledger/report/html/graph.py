@@ -1,21 +1,20 @@
-"""The dependency graph. Graphviz sees only numbered boxes and gives their places; the template draws them."""
+"""The dependency graph. `layout` sees only numbered boxes and gives their places; the template draws them."""
 
+import json
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 
 from ledger.records import Entry
+from ledger.report.html import layout
 from ledger.report.html.memo import Memo, memo_key
 from ledger.report.html.relations import Relations
 
 MAX_NODES = 300
 MAX_SPAN = 2_000  # arrows, each counted once for every layer that it crosses: the cost of a layout
 MAX_LINE = 30
-NODE_HEIGHT = 32
 _SHORT_ID = 12
 _CHARACTER_WIDTH = 6.7  # of the labels' monospaced font, in pixels
 _PADDING = 32
-_MARGIN = 4
-_PIXELS_PER_INCH = 72
 
 Parents = dict[str, list[str]]
 
@@ -27,7 +26,7 @@ class Node:
     x: float
     y: float
     width: int
-    height: int = NODE_HEIGHT
+    height: int = layout.BOX_HEIGHT
 
 
 @dataclass(frozen=True)
@@ -65,12 +64,7 @@ def draw(relations: Relations, memo: Memo) -> Graph:
     if _span(parents) > MAX_SPAN:
         return Graph([], len(linked))
     parts = sorted(_connected_parts(linked, parents), key=len, reverse=True)
-    sources = [_dot(part, parents) for part in parts]
-    layouts = memo(memo_key(__file__, "".join(sources)), lambda: "".join(map(_lay_out, sources)))
-    drawings = [
-        _read_layout(layout, [relations.entries[name] for name in part])
-        for part, layout in zip(parts, layouts.split("stop")[:-1], strict=True)
-    ]
+    drawings = [_drawing([relations.entries[name] for name in part], parents, memo) for part in parts]
     return Graph(drawings, len(linked))
 
 
@@ -119,42 +113,14 @@ def _width(name: str) -> int:
     return round(max(map(len, _label(name))) * _CHARACTER_WIDTH) + _PADDING
 
 
-def _dot(names: list[str], parents: Parents) -> str:
-    number = {name: index for index, name in enumerate(names)}
-    nodes = "".join(f"{number[name]} [width={_width(name) / _PIXELS_PER_INCH:.3f}];" for name in names)
-    edges = "".join(f"{number[parent]} -> {number[name]};" for name in names for parent in parents[name])
-    return (
-        "digraph { rankdir=LR; nodesep=0.13; ranksep=0.45; edge [arrowsize=0.6, tailport=e, headport=w];"
-        f'node [shape=box, fixedsize=true, label="", height={NODE_HEIGHT / _PIXELS_PER_INCH:.3f}];'
-        f"{nodes}{edges}}}"
-    )
-
-
-def _lay_out(dot: str) -> str:
-    import pygraphviz
-
-    plain: bytes = pygraphviz.AGraph(string=dot).draw(format="plain", prog="dot")
-    return plain.decode()
-
-
-def _read_layout(plain: str, entries: list[Entry]) -> Drawing:
-    """Reads Graphviz's `plain` format, which is in inches, with y upwards."""
-    header, *lines = (line.split() for line in plain.strip().splitlines())
-    width, height = (float(inches) * _PIXELS_PER_INCH + 2 * _MARGIN for inches in header[2:4])
-
-    def point(x: str, y: str) -> tuple[float, float]:
-        return float(x) * _PIXELS_PER_INCH + _MARGIN, height - float(y) * _PIXELS_PER_INCH - _MARGIN
-
-    nodes, edges = [], []
-    for kind, first, *fields in lines:
-        entry = entries[int(first)]
-        if kind == "node":
-            (x, y), box = point(*fields[:2]), _width(entry["id"])
-            nodes.append(
-                Node(entry, _label(entry["id"]), round(x - box / 2), round(y - NODE_HEIGHT / 2), box)
-            )
-        else:
-            spline = fields[2 : 2 + 2 * int(fields[1])]
-            start, *rest = ("{:.1f},{:.1f}".format(*p) for p in map(point, spline[::2], spline[1::2]))
-            edges.append(Edge(entry, entries[int(fields[0])], f"M{start}C{' '.join(rest)}"))
-    return Drawing(round(width), round(height), nodes, edges)
+def _drawing(entries: list[Entry], parents: Parents, memo: Memo) -> Drawing:
+    number = {entry["id"]: index for index, entry in enumerate(entries)}
+    shape = list(map(_width, number)), [[number[parent] for parent in parents[name]] for name in number]
+    kept = memo(memo_key(layout.__file__, repr(shape)), lambda: json.dumps(layout.lay_out(*shape)))
+    width, height, corners, arrows = json.loads(kept)
+    nodes = [
+        Node(entry, _label(entry["id"]), x, y, _width(entry["id"]))
+        for entry, (x, y) in zip(entries, corners, strict=True)
+    ]
+    edges = [Edge(entries[parent], entries[child], path) for parent, child, path in arrows]
+    return Drawing(width, height, nodes, edges)

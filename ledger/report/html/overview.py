@@ -1,114 +1,78 @@
-"""The first screen's numbers, what needs attention, and the order in which claims are listed."""
+"""The first screen's numbers, and the order in which claims are listed."""
 
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from ledger.outcomes import GUARANTEES, HOLDING, STATUSES, Verdict
 from ledger.records import Document, Entry
-from ledger.report.wording import VERDICT_MEANINGS
+from ledger.report.caching import uncacheable
+from ledger.report.failures import failures
+from ledger.report.standing import Paper, paper_names, papers
 
-MAX_ATTENTION = 100
-_URGENCY = ("refuted", "error", "vacuous", "undermined", "inconclusive", "unchecked", *HOLDING, "open")
-
-Tally = list[tuple[Verdict, int]]
+MOST_PAPERS = 20  # on the first screen
+MOST_NAMED = 30  # in each of its lists
+LARGE_LEDGER = 1_000  # entries; above this the browser lays out only what is near the screen
 
 
 @dataclass(frozen=True)
 class Group:
-    """The claims of one file, or all the hypotheses."""
+    """The claims of one file."""
 
     name: str
-    file: str
     entries: list[Entry]
-
-
-@dataclass(frozen=True)
-class Paper:
-    name: str
-    groups: list[Group]
-    tally: Tally
 
 
 @dataclass(frozen=True)
 class Overview:
     papers: list[Paper]
+    whole: Paper  # all of them as one
     names: list[str]  # of the papers that have one
-    tally: Tally
-    by_status: list[tuple[str, list[int]]]  # a count for each verdict of `tally`
-    total: int
-    holding: int
-    guaranteed: int
-    conditional: int
-    left_out: int  # of a partial run
-    failing: int  # the rest: claims that this run looked at, and that do not hold
-    refuted: int  # of those
-    open_hypotheses: list[str]
-    unexpected: int  # claims and hypotheses that fail the gate
-    attention: list[Entry]  # the most urgent first
-    attention_unlisted: int
+    failures: list[Entry]
+    concerned: dict[str, list[str]]  # for each hypothesis, the papers that state it or rest on it
+    all_hypotheses: list[Entry]
+    paper_of: dict[str, str]  # each claim file's
+    uncacheable: dict[str, list[str]]
+    large: bool
     checks: int
     cached_checks: int
 
+    def hypotheses(self, paper: Paper, verdict: str) -> list[Entry]:
+        return [
+            hypothesis
+            for hypothesis in self.all_hypotheses
+            if hypothesis["verdict"] == verdict and paper.name in self.concerned[hypothesis["id"]]
+        ]
+
 
 def overview(document: Document) -> Overview:
-    claims, hypotheses = document["claims"], document["hypotheses"]
-    entries = claims + hypotheses
-    tally = _tally(claims)
-    counts = dict(tally)
-    cells = Counter((claim["status"], claim["verdict"]) for claim in claims)
-    rows = [(str(status), [cells[status, verdict] for verdict in counts]) for status in STATUSES]
-    attention = sorted(
-        filter(_needs_attention, entries),
-        key=lambda entry: (entry["accepted"], _URGENCY.index(entry["verdict"])),
-    )
-    holding, conditional = counts.get("holds", 0), counts.get("holds-if", 0)
-    left_out = sum(map(_left_out, claims))
-    papers = _papers(document)
+    entries = document["claims"] + document["hypotheses"]
     cached = [check.get("cached", False) for entry in entries for check in entry["checks"]]
+    found = papers(document)
     return Overview(
-        papers=papers,
-        names=[paper.name for paper in papers if paper.name],
-        tally=tally,
-        by_status=[(status, row) for status, row in rows if any(row)],
-        total=len(claims),
-        holding=holding,
-        guaranteed=sum(claim["verdict"] == "holds" and claim["grade"] in GUARANTEES for claim in claims),
-        conditional=conditional,
-        left_out=left_out,
-        failing=len(claims) - holding - conditional - left_out,
-        refuted=counts.get("refuted", 0),
-        open_hypotheses=[hypothesis["id"] for hypothesis in hypotheses if hypothesis["verdict"] == "open"],
-        unexpected=sum(not entry["accepted"] for entry in attention),
-        attention=attention[:MAX_ATTENTION],
-        attention_unlisted=len(attention[MAX_ATTENTION:]),
+        papers=found,
+        whole=found[0] if len(found) == 1 else Paper("", document["claims"]),
+        names=list(dict.fromkeys(file["paper"] for file in document["files"].values() if file["paper"])),
+        failures=failures(document),
+        concerned=_concerned(document),
+        all_hypotheses=document["hypotheses"],
+        paper_of=paper_names(document),
+        uncacheable=uncacheable(document),
+        large=len(entries) > LARGE_LEDGER,
         checks=len(cached),
         cached_checks=sum(cached),
     )
 
 
-def _left_out(entry: Entry) -> bool:
-    return entry["verdict"] == "unchecked" and not entry["selected"]
-
-
-def _needs_attention(entry: Entry) -> bool:
-    return not entry["accepted"] or not (entry["verdict"] in (*HOLDING, "open") or _left_out(entry))
-
-
-def _tally(claims: list[Entry]) -> Tally:
-    counts = Counter(claim["verdict"] for claim in claims)
-    return [(verdict, counts[verdict]) for verdict in VERDICT_MEANINGS if counts[verdict]]
-
-
-def _papers(document: Document) -> list[Paper]:
+def groups(paper: Paper) -> list[Group]:
     by_file: dict[str, list[Entry]] = {}
-    for claim in document["claims"]:
+    for claim in paper.claims:
         by_file.setdefault(claim["file"], []).append(claim)
-    by_paper: dict[str, list[Group]] = {}
-    for file, claims in by_file.items():
-        name = PurePosixPath(file).stem.replace("_", " ")
-        by_paper.setdefault(document["files"][file]["paper"], []).append(Group(name, file, claims))
-    return [
-        Paper(name, groups, _tally([claim for group in groups for claim in group.entries]))
-        for name, groups in by_paper.items()
-    ]
+    return [Group(PurePosixPath(file).stem.replace("_", " "), claims) for file, claims in by_file.items()]
+
+
+def _concerned(document: Document) -> dict[str, list[str]]:
+    names = paper_names(document)
+    found = {hypothesis["id"]: {names[hypothesis["file"]]} for hypothesis in document["hypotheses"]}
+    for claim in document["claims"]:
+        for hypothesis in claim.get("open_hypotheses", ()):
+            found[hypothesis].add(names[claim["file"]])
+    return {hypothesis: sorted(papers) for hypothesis, papers in found.items()}

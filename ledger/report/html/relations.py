@@ -1,26 +1,24 @@
-"""Who rests on whom: links, each claim's ancestors, what a hypothesis holds up, and who cites a work."""
+"""Who rests on whom: what each entry rests on, and what would fall with it or with a cited work."""
 
-from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from html import escape
 from typing import NamedTuple
+from urllib.parse import quote
 
 from markupsafe import Markup
 
-from ledger.records import Document
+from ledger.records import Document, Entry
+from ledger.report.failures import supports
 
-MAX_INDIRECT = 40  # ancestors shown for one claim beyond its direct ones
-MAX_DEPTH = 8
-LARGE_LEDGER = 1_000  # entries; above this a claim shows only its direct ancestors
+MAX_INDIRECT = 20_000  # indirect links of one direction in a page, which would otherwise grow as a square
+_MOST_UNFOLDED = 16
 
-
-class Ancestor(NamedTuple):
-    id: str
-    parents: list["Ancestor"]  # those not shown nearer to the claim
+Arrows = Mapping[str, list[str]]
 
 
-class Ancestry(NamedTuple):
-    parents: list[Ancestor]
+class Reach(NamedTuple):
+    direct: list[str]
+    indirect: list[str]  # the nearest first
     complete: bool
 
 
@@ -29,37 +27,18 @@ class Relations:
         self.entries = {entry["id"]: entry for entry in document["claims"] + document["hypotheses"]}
         self.parents: dict[str, list[str]] = {}
         self.dependants: dict[str, list[str]] = {}
-        self.held_up: dict[str, list[str]] = {entry["id"]: [] for entry in document["hypotheses"]}
-        self.citing: dict[str, list[str]] = {key: [] for key in document["citations"]}
-        self.large = len(self.entries) > LARGE_LEDGER
+        citing: dict[str, list[str]] = {key: [] for key in document["citations"]}
         self._links: dict[str, str] = {}
         for name, entry in self.entries.items():
             if "uses" in entry or "assumes" in entry:
-                self.parents[name] = list(dict.fromkeys(entry.get("uses", []) + entry.get("assumes", [])))
+                self.parents[name] = supports(entry)
                 for parent in self.parents[name]:
                     self.dependants.setdefault(parent, []).append(name)
             for key in entry.get("cites", ()):
-                self.citing[key].append(name)
-        for hypothesis, claims in self.held_up.items():
-            claims += self._descendants(hypothesis)
-
-    def ancestors(self, name: str) -> Ancestry:
-        """A tree with each ancestor once, as near to the claim as it comes, cut off at the limits above."""
-        direct = [Ancestor(parent, []) for parent in self.parents.get(name, ())]
-        seen = {ancestor.id for ancestor in direct}
-        limit = len(seen) + (0 if self.large else MAX_INDIRECT)
-        queue = deque((ancestor, 1) for ancestor in direct)
-        while queue:
-            child, depth = queue.popleft()
-            for parent in self.parents.get(child.id, ()):
-                if parent in seen:
-                    continue
-                if len(seen) == limit or depth == MAX_DEPTH:
-                    return Ancestry(direct, complete=False)
-                seen.add(parent)
-                child.parents.append(Ancestor(parent, []))
-                queue.append((child.parents[-1], depth + 1))
-        return Ancestry(direct, complete=True)
+                citing[key].append(name)
+        self.rests_on = _reaches(self.parents, self.parents)
+        self.would_fall = _reaches(self.dependants, self.dependants)
+        self.falls_with_work = _reaches(citing, self.dependants)
 
     def link(self, name: str) -> Markup:
         return Markup(self._link(name))
@@ -67,18 +46,58 @@ class Relations:
     def links(self, names: Iterable[str]) -> Markup:
         return Markup(" ".join(map(self._link, names)))
 
+    def reach(self, reach: Reach, view: str, name: str) -> Markup:
+        """A list of links, the direct ones first, and the link that narrows the page to all of them."""
+        html = f'<span class="direct">{self.links(reach.direct)}</span>'
+        if reach.indirect:
+            html += f' <small class="stock">and through {"it" if len(reach.direct) == 1 else "them"}</small> '
+            html += " ".join(map(self._link, reach.indirect))
+        if not reach.complete:
+            html += ' <small class="stock">and more in turn</small>'
+        if (count := len(reach.direct) + len(reach.indirect)) > _MOST_UNFOLDED:
+            summary = f"{count:,} entries{'' if reach.complete else ' and more'}"
+            html = f'<details><summary class="stock">{summary}</summary>{html}</details>'
+        return Markup(
+            f'{html} <a class="only stock" href="#/claims?{view}={quote(name)}">Show only these</a>'
+        )
+
+    def hypotheses(self, entry: Entry) -> tuple[list[str], list[str]]:
+        """Those that an entry rests on: the refuted ones that it does not name as causes, and the rest."""
+        names, causes = entry.get("open_hypotheses", []), entry.get("undermined_by", [])
+        refuted = [name for name in names if self.entries[name]["verdict"] == "refuted"]
+        return [name for name in refuted if name not in causes], [
+            name for name in names if name not in refuted
+        ]
+
     def _link(self, name: str) -> str:
         if name not in self._links:
-            verdict, text = self.entries[name]["verdict"], escape(name)
-            self._links[name] = f'<a class="ref {verdict}" href="#{text}">{text} <small>{verdict}</small></a>'
+            entry, text = self.entries[name], escape(name)
+            verdict = entry["verdict"]
+            kind = " hypothesis" if verdict == "refuted" and entry["status"] == "hypothesis" else ""
+            word = "" if verdict == "holds" else f" <small>{verdict}{kind}</small>"
+            self._links[name] = f'<a class="ref {verdict}" href="#{text}">{text}{word}</a>'
         return self._links[name]
 
-    def _descendants(self, name: str) -> list[str]:
-        """All that rests on an entry, the nearest first."""
-        found, seen = [name], {name}
-        for parent in found:
-            for child in self.dependants.get(parent, ()):
-                if child not in seen:
-                    seen.add(child)
-                    found.append(child)
-        return found[1:]
+
+def _reaches(starts: Arrows, arrows: Arrows) -> dict[str, Reach]:
+    """Every list whole if the page has room for them all, and otherwise an equal share of each."""
+    whole, room = {}, MAX_INDIRECT
+    for name, direct in starts.items():
+        whole[name] = _reach(direct, arrows, room)
+        if not whole[name].complete:
+            share = MAX_INDIRECT // len(starts)
+            return {name: _reach(direct, arrows, share) for name, direct in starts.items()}
+        room -= len(whole[name].indirect)
+    return whole
+
+
+def _reach(direct: list[str], arrows: Arrows, most: int) -> Reach:
+    found, seen = list(direct), set(direct)
+    for name in found:
+        for other in arrows.get(name, ()):
+            if other not in seen:
+                if len(found) - len(direct) == most:
+                    return Reach(direct, found[len(direct) :], complete=False)
+                seen.add(other)
+                found.append(other)
+    return Reach(direct, found[len(direct) :], complete=True)

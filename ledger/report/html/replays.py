@@ -27,6 +27,7 @@ class Row:
     reported: str
     replayed: str  # empty if no check replayed it
     agreement: str = ""  # these are for a value replayed over many instances
+    criterion: str = ""
     position: str = ""
     histogram: Histogram | None = None
 
@@ -52,10 +53,17 @@ def _row(value: Value) -> Row:
         value["name"],
         value["reported"],
         value["replayed"],
-        agreement=f"{agreeing:,} of {value['replays']:,} {'agrees' if agreeing == 1 else 'agree'}",
+        agreement=f"{agreeing:,} of {value['replays']:,}",
+        criterion=_criterion(value["reported"], agreeing),
         position=", ".join(f"{count:,} {where}" for count, where in counts if count),
         histogram=_histogram(value.get("samples", []), value["reported"]),
     )
+
+
+def _criterion(reported: str, count: int) -> str:
+    """What a replay has to do to agree."""
+    one, many = ("is", "are") if reported.startswith(tuple("<>≤≥")) else ("rounds to", "round to")
+    return f"{one if count == 1 else many} {reported}"
 
 
 def _histogram(samples: list[float], reported: str) -> Histogram | None:
