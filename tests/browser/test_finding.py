@@ -129,7 +129,7 @@ def test_back_reload_and_a_sent_link_return_to_the_same_view_and_place(visit, ma
         same_place = abs(top(page, "c40") - place) < 2
         return same_place and shown(page) == view and page.input_value("[name=verdict]") == "holds"
 
-    page.click("#c40 .rests .ref")  # the filter hides its end
+    page.dispatch_event("#c40 .rests .ref", "click")  # with no scrolling first. The filter hides its end.
     assert on_screen(page, "c0") and len(shown(page)) == 60
     back(page)
     assert is_the_same()

@@ -96,7 +96,7 @@ def test_nothing_overflows_a_phone(visit, make):
 
 
 def test_an_equation_that_scrolls_is_shaded_at_the_edge_that_hides_something(visit, make):
-    blank = r"$$x \hspace{%dem} y$$"
+    blank = r"$$\begin{matrix} x \hspace{%dem} y \end{matrix}$$"
     page = visit(
         make.document(make.entry("wide", statement=blank % 60), make.entry("short", statement=blank % 1)),
         width=390,
