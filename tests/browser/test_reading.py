@@ -103,11 +103,11 @@ def test_an_equation_that_scrolls_is_shaded_at_the_edge_that_hides_something(vis
     )
 
     def shaded_edges(name):
-        picture = Image.open(BytesIO(page.locator(f"#{name} math").screenshot())).convert("L")
+        picture = Image.open(BytesIO(page.locator(f"#{name} .scroll").screenshot())).convert("L")
         return [picture.getpixel((x, picture.height // 2)) < 225 for x in (3, picture.width - 4)]
 
     assert shaded_edges("short") == [False, False] and shaded_edges("wide")[1]
-    page.locator("#wide math").evaluate("math => math.scrollLeft = 200")
+    page.locator("#wide .scroll").evaluate("box => box.scrollLeft = 200")
     assert shaded_edges("wide") == [True, True]
 
 

@@ -12,6 +12,8 @@ from ledger.report.html.memo import Memo
 
 # Chromium enlarges a bracket only in a row, so `\big)^2` needs one around its base.
 _SIZED_BASE = re.compile(r"(<msu(?:b|p|bsup)>)(<mo [^>]*minsize[^>]*>[^<]*</mo>)")
+# Firefox shades the edges of a wrapper that scrolls, and not those of the mathematics itself.
+_DISPLAY = re.compile(r'<math display="block">.*?</math>', re.DOTALL)
 
 
 class Typesetter:
@@ -49,6 +51,7 @@ class Typesetter:
 
     def _finished(self, html: str) -> Markup:
         self._typeset.append(html)
+        html = _DISPLAY.sub(r'<span class="scroll">\g<0></span>', html)
         return Markup(_SIZED_BASE.sub(r"\1<mrow>\2</mrow>", html) if "minsize" in html else html)
 
     def font(self, memo: Memo) -> str:
