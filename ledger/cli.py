@@ -99,8 +99,9 @@ def _say(text: object, *, err: bool = False) -> None:
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):  # Windows would give a file its ANSI code page
+                stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except LedgerError as error:
@@ -200,14 +201,18 @@ def lint() -> None:
 @root_option
 def export(formats: tuple[str, ...], output: Path | None, report: Path | None) -> None:
     """Write JUnit XML, an SVG badge and LaTeX, from the ledger as it stands."""
-    from ledger.read import read_ledger, read_settings
+    from ledger.read import read_settings
     from ledger.report.export import export
     from ledger.report.files import read_document
-    from ledger.verify import Options, verify
+    from ledger.verify import verify_and_export
 
-    document = read_document(report) if report else verify(read_ledger(_root()), Options(progress=True))
-    folder = output or _root() / read_settings(_root()).reports
-    for path in export(document, folder, formats or _FORMATS):
+    if report:
+        paths = export(
+            read_document(report), output or _root() / read_settings(_root()).reports, formats or _FORMATS
+        )
+    else:
+        paths = verify_and_export(_root(), formats or _FORMATS, output)
+    for path in paths:
         _say(path)
 
 

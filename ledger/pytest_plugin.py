@@ -16,6 +16,6 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     if config.option.ledger:
-        from ledger.review.as_tests import ClaimsAsTests
+        from ledger.review.pytest_items import ClaimsAsTests
 
         config.pluginmanager.register(ClaimsAsTests(config))

@@ -3,7 +3,7 @@
 import gc
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,13 +13,14 @@ from ledger.judge.selection import select, with_supports
 from ledger.judge.verdicts import judge
 from ledger.read import Ledger, Settings, UnreadableLedger, read_ledger, read_settings
 from ledger.records import FORMAT_VERSION, Document
-from ledger.report.files import remove_reports, write_reports
+from ledger.report.files import JSON_NAME, PAGE_NAME, refuse_foreign, write_reports
+from ledger.report.renewal import Withdrawal
 from ledger.run.cache import software
 from ledger.run.installation import versions
 from ledger.run.runner import Options, context_of, run_checks
 from ledger.run.store import Memo, Store
 
-__all__ = ["Options", "debug_selection", "verify", "verify_and_report"]
+__all__ = ["Options", "debug_selection", "verify", "verify_and_export", "verify_and_report"]
 
 _VERSIONS_SHOWN = (
     "python",
@@ -63,20 +64,41 @@ def verify(ledger: Ledger, options: Options) -> Document:
 def verify_and_report(root: Path, options: Options, reports: Path | None = None) -> tuple[Document, Path]:
     """Verify the ledger at `root` and write its reports. Returns the page's path too."""
     with _without_collection():
+        earlier = Withdrawal(folder := reports or _reports_folder(root))
         memo = Memo(Store(root), repr(software()), fresh=options.ignores_cache)
-        folder = reports or root / Settings.reports
-        try:
-            folder = reports or root / read_settings(root).reports
-            ledger = read_ledger(root, memo)
-        except UnreadableLedger:
-            remove_reports(folder)
-            raise
+        ledger = read_ledger(root, memo)
+        refuse_foreign([folder / JSON_NAME, folder / PAGE_NAME])
         with suppress(OSError):  # made now, so that a check which lists the root sees the same next time
             folder.mkdir(parents=True, exist_ok=True)
         document = verify(ledger, options)
         page = write_reports(document, folder, memo)
+        earlier.renew_exports(document)
         memo.save()
+        Store(root).save("settings", {"reports": ledger.settings.reports.encode()})
         return document, page
+
+
+def verify_and_export(root: Path, formats: Sequence[str], output: Path | None) -> list[Path]:
+    """Verify the whole ledger and export it. The reports that were there already are renewed too."""
+    from ledger.report.export import export
+
+    usual = _reports_folder(root)
+    folder = output or usual
+    withdrawals = [Withdrawal(place) for place in {folder.resolve(), usual.resolve()}]
+    document = verify(read_ledger(root), Options(progress=True))
+    for earlier in withdrawals:
+        earlier.renew_exports(document, apart_from=formats if earlier.folder == folder.resolve() else ())
+        if earlier.had_page:
+            write_reports(document, earlier.folder, Memo(Store(root), repr(software()), fresh=False))
+    return export(document, folder, formats)
+
+
+def _reports_folder(root: Path) -> Path:
+    """Where the settings say. If they are unreadable, where they said at the last run."""
+    try:
+        return root / read_settings(root).reports
+    except UnreadableLedger:
+        return root / Store(root).load("settings").get("reports", Settings.reports.encode()).decode()
 
 
 def debug_selection(root: Path, options: Options) -> None:

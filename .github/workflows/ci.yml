@@ -2,7 +2,7 @@ name: CI
 
 on:
   push:
-    branches: [main]
+    branches: ["**"] # the jobs keep to the default branch, whatever its name
   pull_request:
   workflow_dispatch:
 
@@ -19,6 +19,7 @@ defaults:
 
 jobs:
   ledger:
+    if: ${{ github.event_name != 'push' || github.ref_name == github.event.repository.default_branch }}
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
@@ -43,6 +44,7 @@ jobs:
           path: reports
 
   code:
+    if: ${{ github.event_name != 'push' || github.ref_name == github.event.repository.default_branch }}
     runs-on: ubuntu-latest
     timeout-minutes: 30
     strategy:

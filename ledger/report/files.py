@@ -1,7 +1,8 @@
-"""Reports on disk. A file is replaced whole or not at all."""
+"""Reports on disk. A file is replaced whole or not at all, and only if claim-ledger wrote it."""
 
 import os
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from operator import itemgetter
 from pathlib import Path
@@ -12,14 +13,44 @@ from ledger.errors import LedgerError
 from ledger.records import FORMAT_VERSION, Document, Run
 
 JSON_NAME, PAGE_NAME = "ledger.json", "ledger.html"
+# How each kind of file begins. Files of earlier releases have to match too.
+_SIGNATURES = {
+    ".json": rb'\s*\{\s*"version":\s*\d+,\s*"run":\s*\{\s*"started":.*"seed":.*"selection":',
+    ".html": rb".*Content-Security-Policy.*<title>Claim ledger",
+    ".xml": rb'.*<testsuites name="claims".*<property name="seed"',
+    ".svg": rb'<svg [^>]* role="img">\s*<title>[^<]*\d hold[^<]*</title>\s*<clipPath id="corners">',
+    ".tex": rb"% Written by `ledger export`",
+}
+_SIGNED_WITHIN = 8192  # bytes
+
+
+def is_ours(path: Path) -> bool:
+    """Whether `path` is a report or an export that some release of claim-ledger wrote."""
+    try:
+        with path.open("rb") as file:
+            start = file.read(_SIGNED_WITHIN)
+    except OSError:
+        return False
+    return re.match(_SIGNATURES[path.suffix], start, re.DOTALL) is not None
+
+
+def refuse_foreign(paths: Iterable[Path]) -> None:
+    for path in paths:
+        if path.is_file() and path.stat().st_size and not is_ours(path):
+            raise LedgerError(
+                f"{path} was not written by claim-ledger, which will not replace it. "
+                "Move it, or choose another folder."
+            )
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    refuse_foreign([path])
+    target = Path(os.path.realpath(path))  # a link stays a link
+    draft = target.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        target.parent.mkdir(parents=True, exist_ok=True)
         draft.write_bytes(data)
-        draft.replace(path)
+        draft.replace(target)
     except OSError as error:
         raise LedgerError(f"Cannot write {path}: {error.strerror}.") from None
     finally:
@@ -28,26 +59,25 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 
 def write_reports(document: Document, folder: Path, memo: Callable[[str, Callable[[], str]], str]) -> Path:
-    """If either file cannot be written, neither is left, so that no earlier run passes for this one."""
+    """If either file cannot be written, neither is left."""
     from ledger.report.html import render
 
+    page = render(document, memo).encode()
+    write_atomically(folder / JSON_NAME, orjson.dumps(document, option=orjson.OPT_APPEND_NEWLINE))
     try:
-        page = render(document, memo).encode()
-        write_atomically(folder / JSON_NAME, orjson.dumps(document, option=orjson.OPT_APPEND_NEWLINE))
         write_atomically(folder / PAGE_NAME, page)
     except BaseException:
-        remove_reports(folder)
+        remove(folder / JSON_NAME)
         raise
     return folder / PAGE_NAME
 
 
-def remove_reports(folder: Path) -> None:
-    for name in (JSON_NAME, PAGE_NAME):
-        try:
-            (folder / name).unlink()
-        except OSError:
-            with suppress(OSError):  # a read-only folder may still let its files be emptied
-                os.truncate(folder / name, 0)
+def remove(path: Path) -> None:
+    try:
+        path.resolve().unlink()
+    except OSError:
+        with suppress(OSError):  # a read-only folder may still let its files be emptied
+            os.truncate(path, 0)
 
 
 def read_document(path: Path) -> Document:

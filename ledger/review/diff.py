@@ -6,6 +6,7 @@ from typing import Any
 
 from ledger.read import Ledger
 from ledger.records import Document, Entry
+from ledger.report.terminal import printable
 from ledger.report.wording import counted, grade_phrase
 from ledger.review.markdown import code, codes, replaced
 from ledger.review.pair import Pair, entries, holds, pairs
@@ -14,6 +15,7 @@ from ledger.review.weakening import new_expectation, weakenings
 from ledger.verify import Options, verify
 
 MAX_ITEMS = 200  # of a section
+MAX_SECTION_BYTES = 100_000  # so that all of them fit in a job summary, which GitHub drops past 1 MiB
 
 
 @dataclass(frozen=True)
@@ -71,10 +73,18 @@ def compare(before: Document | None, after: Document, base: str) -> Diff:
         lines += ["", "No claim changed."]
     for title, items in sections.items():
         if items:
-            lines += ["", f"### {title} ({len(items):,})", "", *(f"- {item}" for item in items[:MAX_ITEMS])]
-        if len(items) > MAX_ITEMS:
-            lines.append(f"- and {len(items) - MAX_ITEMS:,} more")
+            lines += ["", f"### {title} ({len(items):,})", "", *_bullets(items)]
     return Diff("\n".join(lines), passed=not lost)
+
+
+def _bullets(items: list[str]) -> Iterator[str]:
+    room, shown = MAX_SECTION_BYTES, 0
+    for item in items[:MAX_ITEMS]:
+        if (size := len(printable(item).encode(errors="backslashreplace"))) <= room:
+            room, shown = room - size, shown + 1
+            yield f"- {item}"
+    if shown < len(items):
+        yield f"- and {len(items) - shown:,} more"
 
 
 def _headline(before: Document | None, after: Document, lost: int, quiet: int) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from ledger.report.files import remove_reports
+from ledger.report.files import remove
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses /dev/full, and bytes as file names")
 TRUE = {"id": "a", "statement": "It is ≤ 2.", "check": {"formula": "1 + 1 == 2"}}
@@ -36,11 +36,11 @@ def test_output_to_a_full_disk(folder):
         )
 
 
-def test_a_character_that_the_terminal_lacks_is_escaped(folder):
+def test_redirected_output_is_utf_8_whatever_the_code_page(folder):
     folder.claims(TRUE)
     folder.environment["PYTHONIOENCODING"] = "latin-1"
     assert folder.run("show", "a") == 0
-    assert r"It is \u2264 2." in folder.output
+    assert "It is ≤ 2." in folder.output
 
 
 def test_a_file_name_that_is_not_utf_8(folder):
@@ -61,5 +61,5 @@ def test_a_report_that_cannot_be_removed_is_emptied(folder, monkeypatch):
 
     report = folder.write("ledger.json", '{"run": {"passed": true}}')
     monkeypatch.setattr(Path, "unlink", refuse)
-    remove_reports(folder.root)
+    remove(report)
     assert report.read_text() == ""

@@ -103,9 +103,10 @@ def test_an_export_verifies_unless_it_is_given_a_report(folder):
 
     folder.claims({"id": "a", "check": TRUE})
     folder.verify()
+    folder.write("green.json", (folder.root / "reports/ledger.json").read_text("utf-8"))
     folder.claims({"id": "a", "check": FALSE})
     assert "<failure" in junit()
-    assert "<failure" not in junit("--from", "reports/ledger.json")
+    assert "<failure" not in junit("--from", "green.json")
     assert folder.run("export", "--from", "claims/all.yaml") == 2
     folder.write("cut.json", '{"version": 1, "run": {}}')
     assert folder.run("export", "--from", "cut.json") == 2

@@ -40,7 +40,7 @@ def test_junit_passes_only_what_holds(make, tmp_path):
         "error": ["crash"],
     }
     assert [suite.get(key) for key in ("tests", "failures", "errors", "skipped")] == ["12", "4", "1", "4"]
-    assert suite.find("*[@name='sign']/failure").text == "x = -1"
+    assert suite.find("*[@name='sign']/failure").text == "refuted: -1 is not 1\nx = -1"
     assert "rests on open.limit" in suite.find("*[@name='closure']/skipped").get("message")
 
 

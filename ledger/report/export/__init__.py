@@ -6,7 +6,7 @@ from pathlib import Path
 from ledger.errors import LedgerError
 from ledger.records import Document
 from ledger.report.export import badge, junit, latex
-from ledger.report.files import write_atomically
+from ledger.report.files import refuse_foreign, write_atomically
 
 __all__ = ["FORMATS", "export"]
 
@@ -23,6 +23,7 @@ def export(document: Document, folder: Path, formats: Sequence[str]) -> list[Pat
         if name not in FORMATS:
             raise LedgerError(f"There is no format '{name}'. Choose among {', '.join(FORMATS)}.")
     texts = {folder / file: write(document) for name in formats for file, write in FORMATS[name].items()}
+    refuse_foreign(texts)
     for path, text in texts.items():
         write_atomically(path, text.encode())
     return list(texts)

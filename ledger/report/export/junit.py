@@ -52,7 +52,8 @@ def _case(entry: Entry, paper: str) -> ElementTree.Element:
     if result := _result(entry):
         element = ElementTree.SubElement(case, result, type=entry["verdict"], message=_message(entry))
         details = (text for check in entry["checks"] for text in (check.get("witness"), check.get("output")))
-        element.text = "\n".join(filter(None, details))
+        # GitLab shows the text, and ignores the message.
+        element.text = "\n".join(filter(None, (_message(entry), *details)))
     summary = ", ".join(filter(None, (entry["verdict"], grade_phrase(entry))))
     ElementTree.SubElement(case, "system-out").text = f"{summary}\n{entry['statement']}"
     return case
