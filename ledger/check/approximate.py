@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ledger.check.finding import EMPTY, SELF_COMPARISON, Finding, Unusable
 from ledger.check.operands import Operand, matched, operand, same_array, side_by_side
 from ledger.check.scalars import DOUBLE, Rounding, alike, brief, numbers, readable
+from ledger.outcomes import Outcome
 
 MACHINE_DIGITS = 15
 AGAINST_ZERO = (
@@ -107,12 +108,14 @@ def close(a: Any, b: Any, tolerance: Tolerance, digits: int | None, trace: list[
                 f"{readable(x, digits)} against {readable(y, digits)}{sides.shape.position(index)}: "
                 f"the error is {brief(gap)}, and {brief(allowed)} is allowed"
             )
-            return base._replace(outcome="refuted" if gap > allowed else "inconclusive", detail=witness)
+            outcome: Outcome = "refuted" if gap > allowed else "inconclusive"
+            return base._replace(outcome=outcome, detail=witness, width=(size_of(allowed),))
         if allowed and (share := float(gap / allowed)) > strain:
             strain, error = share, gap
     base = base._replace(margin=f"error {brief(error)}, {100 * strain:.2g}% of the tolerance", strain=strain)
     if scale == 0 or only_zeros:
-        return sides.passed(base._replace(needs_control=True, detail=AGAINST_ZERO))
+        width = (size_of(tolerance.around(scale)),)
+        return sides.passed(base._replace(needs_control=True, detail=AGAINST_ZERO, width=width))
     allowed, scale = alike(tolerance.around(scale), scale)
     if not allowed < scale:
         return sides.passed(base._replace(outcome="vacuous", detail=TOO_LOOSE))

@@ -4,6 +4,7 @@ import ast
 import dis
 import inspect
 import os
+import re
 import sys
 import textwrap
 import traceback
@@ -13,16 +14,26 @@ from types import CodeType, FrameType
 from typing import Any
 
 import pytest
-from _pytest.assertion import rewrite
 
+from ledger.check import concurrency
+from ledger.check.finding import ChangedLibrary
 from ledger.outcomes import OUTCOMES, Outcome
 from ledger.records import CheckResult
 
 _ASSERTS_NOTHING = "the test ran no assertion. Assert the claim in the test's body."
 _ALWAYS_TRUE = (
-    "the assertion on line {} is of a tuple, a generator or a list, and never looks inside it. "
+    "the assertion on line {} is of a tuple, an iterator or a list, and never looks inside it. "
     "Drop the parentheses, or use `all`."
 )
+_NOT_CALLED = "the assertion on line {} is of a function, which is always true. Call it."
+_OR_TEXT = "the assertion on line {} ends in `or` and a constant, so it is always true. Use a comma."
+_ITSELF = "the assertion on line {} compares a value with itself. Reach one side by an independent route."
+# How pytest explains a value that is true whatever it would give.
+_FUNCTION = re.compile(
+    r"<(built-in |function |bound method |class |ufunc |cyfunction |method)|functools\.partial"
+)
+_ITERATOR = re.compile(r"<(\w*generator|coroutine|map|filter|zip|itertools\.\w+|\w*iterator) object")
+_STALE_BYTECODE = ChangedLibrary("pytest", "keep it from running an old copy of the test")
 _ERRORS = ("PytestReturnNotNoneWarning", "PytestUnhandledThreadExceptionWarning")
 
 
@@ -35,14 +46,12 @@ class _Witness:
         self.asserted = False
         self.source = ""
 
-    def pytest_assertion_pass(self, lineno: int, orig: str) -> None:
-        match _asserted(orig):
-            case ast.Tuple() | ast.GeneratorExp() | ast.ListComp(elt=ast.Compare()):
-                self.problems.append(("vacuous", _ALWAYS_TRUE.format(lineno)))
-            case ast.Constant():
-                pass
-            case _:
-                self.asserted = True
+    def pytest_assertion_pass(self, lineno: int, orig: str, expl: str) -> None:
+        asserted, value = _asserted(orig), expl.partition("\n")[0]
+        if flaw := _flaw(asserted, value):
+            self.problems.append(("vacuous", flaw.format(lineno)))
+        elif not (isinstance(asserted, ast.Constant) or (value == "True" and "all([])" in expl)):
+            self.asserted = True
 
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_runtest_call(self, item: Any) -> Generator[None, Any, Any]:
@@ -53,6 +62,11 @@ class _Witness:
             return (yield)
         finally:
             sys.setprofile(None)
+            for lost in concurrency.lost_exceptions()[:1]:
+                outcome: Outcome = "refuted" if isinstance(lost, AssertionError) else "error"
+                self.problems.append(
+                    (outcome, f"{item.name}: in a pool, {type(lost).__name__}: {lost}"[:2000])
+                )
             self.asserting += self.asserted or not hasattr(item, "function")
 
     def _see_call(self, frame: FrameType, event: str, _: object) -> None:
@@ -90,6 +104,24 @@ def _asserted(text: str) -> ast.expr | None:
         return None
 
 
+def _flaw(asserted: ast.expr | None, value: str) -> str:
+    """Why an assertion could not have failed. `value` is what pytest shows for it."""
+    match asserted:
+        case ast.Tuple() | ast.GeneratorExp() | ast.ListComp(elt=ast.Compare()):
+            return _ALWAYS_TRUE
+        case ast.List(elts) if any(isinstance(item, ast.Compare) for item in elts):
+            return _ALWAYS_TRUE
+        case ast.BoolOp(ast.Or(), [*_, ast.Constant(last)]) if last:
+            return _OR_TEXT
+        case ast.Compare(ast.Name(left), [ast.Eq() | ast.LtE() | ast.GtE() | ast.Is()], [ast.Name(right)]):
+            return _ITSELF if left == right else ""
+        case ast.Compare() | ast.BoolOp():
+            return ""
+        case ast.Name(name) | ast.Attribute(_, name) if name == value:  # pytest shows only a function's name
+            return _NOT_CALLED
+    return _NOT_CALLED if _FUNCTION.match(value) else _ALWAYS_TRUE if _ITERATOR.match(value) else ""
+
+
 def _is_failed_assertion(error: object) -> bool:
     """pytest also calls `fail` itself, on a test that it cannot run, such as an `async` one."""
     if not isinstance(error, pytest.fail.Exception):
@@ -118,9 +150,19 @@ def _has_plain_assert(code: CodeType) -> bool:
     return raises and "@pytest_ar" not in code.co_names
 
 
-def run_bound_test(target: str, seed: int) -> CheckResult:
-    rewrite._read_pyc = lambda *args, **options: None  # pytest trusts a size and a modification time
+def _ignore_bytecode() -> list[object]:
+    """pytest trusts a size and a modification time. The list grows each time that it asks for bytecode."""
+    asked: list[object] = []
+    rewrite: Any = sys.modules.get("_pytest.assertion.rewrite")
+    if not (hasattr(rewrite, "_read_pyc") and hasattr(rewrite, "_write_pyc")):
+        raise _STALE_BYTECODE
+    rewrite._read_pyc = lambda *args, **options: asked.append(args)
     rewrite._write_pyc = lambda *args, **options: False
+    return asked
+
+
+def run_bound_test(target: str, seed: int) -> CheckResult:
+    asked_for_bytecode = _ignore_bytecode()
     witness = _Witness()
     options = ["-q", "--no-header", "-p", "no:cacheprovider", "-o", "enable_assertion_pass_hook=true"]
     options += ["-o", "addopts=", f"--hypothesis-seed={seed}"]
@@ -130,6 +172,8 @@ def run_bound_test(target: str, seed: int) -> CheckResult:
     status = pytest.main([*options, target], plugins=[witness])
 
     problems = witness.problems
+    if witness.source and not asked_for_bytecode:
+        raise _STALE_BYTECODE
     if not problems and (status != pytest.ExitCode.OK or not witness.passed):
         problems.append(("error", f"pytest did not collect and run {target}. Check its path and its name."))
     if not problems and not witness.asserting:

@@ -5,20 +5,23 @@ from __future__ import annotations
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from types import FrameType
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from ledger.check import approximate, exact, exhibits, order, reported, statistical
+from ledger.check.alteration import Run
 from ledger.check.approximate import Tolerance
-from ledger.check.finding import Finding, GaveUp, Refuted, Unusable
-from ledger.check.log import Log, Site
+from ledger.check.finding import ComparisonFailed, Finding, GaveUp, Unusable
+from ledger.check.log import KINDS, Log, Site
 from ledger.records import Attachment, Figure, Table, Value
 
 if TYPE_CHECKING:
     import numpy as np
+
+_HERE = os.path.join(os.path.dirname(__file__), "")
 
 
 def _under_hypothesis() -> bool:
@@ -26,10 +29,10 @@ def _under_hypothesis() -> bool:
 
 
 class Evidence:
-    """A check's only argument. A comparison that fails ends the check, and refutes its claim."""
+    """A check's only argument. A comparison that fails refutes its claim, and all but `reproduces` end the check."""
 
     reported: Mapping[str, str]
-    """The claim's `reported` values, as typed. One looked up before a comparison counts as checked."""
+    """The claim's `reported` values, as typed. One counts as checked if a comparison depends on it."""
 
     def __init__(
         self,
@@ -38,7 +41,9 @@ class Evidence:
         values: Mapping[str, str] | None = None,
         digits: int | None = None,
         root: str = "",
+        outlasts: Collection[str] = (),
     ) -> None:
+        """`outlasts` names the comparisons whose failure is recorded without ending the check."""
         self.reported = self._reported = reported.ReportedValues(values or {})
         self._seed, self._digits, self._root = seed, digits, os.path.join(root or os.getcwd(), "")
         self._rng: np.random.Generator | None = None
@@ -48,7 +53,10 @@ class Evidence:
         self._control: str | None = None
         self._example: Callable[[], str] | None = None
         self._trace: list[Any] = []
-        self._values: dict[str, Value] = {}
+        self._outlasts = outlasts
+        self._run = Run(values or {})
+        self._values = self._run.values
+        self._known_beforehand: set[str] = set()  # looked up before they were reproduced
         self._figures: dict[str, Figure] = {}
         self._tables: dict[str, Table] = {}
         self._attachments: dict[str, Attachment] = {}
@@ -64,7 +72,7 @@ class Evidence:
 
     def equal(self, a: Any, b: Any, *, label: str = "") -> None:
         """a = b exactly. Floats are refused, and SymPy expressions are decided as formulas are."""
-        self._compare("equal", label, lambda: exact.equal(a, b))
+        self._compare("equal", label, (a, b), lambda: exact.equal(a, b))
 
     def close(self, a: Any, b: Any, *, rtol: Any = None, atol: Any = None, label: str = "") -> None:
         """|a − b| ≤ atol + rtol |b| for each element. Only a numeric check's `digits` gives a default."""
@@ -76,13 +84,14 @@ class Evidence:
             trace = self._trace if self._digits and self._control is None else None
             return approximate.close(a, b, Tolerance.of(relative, atol), self._digits, trace)
 
-        self._compare("close", label, compare)
+        self._compare("close", label, (a, (b, rtol, atol)), compare)
 
     def less(self, a: Any, b: Any, *, label: str = "") -> None:
         """a < b for each element. A scalar may bound an array."""
         self._compare(
             "less",
             label,
+            (a, b),
             lambda: order.ordered(
                 a, b, strict=True, digits=self._digits, ties_refute=self._control is not None
             ),
@@ -93,6 +102,7 @@ class Evidence:
         self._compare(
             "at_most",
             label,
+            (a, (b, rtol, atol)),
             lambda: order.ordered(
                 a, b, strict=False, digits=self._digits, tolerance=Tolerance.of(rtol, atol)
             ),
@@ -116,6 +126,7 @@ class Evidence:
         self._compare(
             "agrees",
             label,
+            (samples, (prediction, rtol, atol)),
             lambda: statistical.agrees(samples, prediction, Tolerance.of(rtol, atol), false_alarm),
         )
 
@@ -133,6 +144,7 @@ class Evidence:
         self._compare(
             "mean_at_most",
             label,
+            (samples, (bound, rtol, atol)),
             lambda: statistical.mean_at_most(samples, bound, Tolerance.of(rtol, atol), false_alarm),
         )
 
@@ -140,13 +152,15 @@ class Evidence:
         """Decide a formula as a claim file's is: `ev.formula("sqrt(x**2) == Abs(x)", x="real")`."""
         from ledger.check.formulas import formula
 
-        self._compare("formula", text, lambda: formula(text, {**(domains or {}), **more_domains}))
+        domains = {**(domains or {}), **more_domains}
+        self._compare("formula", text, ((text, domains), None), lambda: formula(text, domains))
 
     def reproduces(self, name: str, value: Any) -> None:
         """`value` rounds to the reported value `name` at its printed precision, or meets its bound."""
         self._compare(
             "reproduces",
             name,
+            (value, None),
             lambda: self._replayed(name, *reported.reproduces(name, self._typed(name), value)),
         )
 
@@ -158,6 +172,7 @@ class Evidence:
         self._compare(
             "ranges",
             name,
+            (samples, None),
             lambda: self._replayed(name, *reported.ranges(name, self._typed(name), samples, censored)),
         )
 
@@ -166,17 +181,16 @@ class Evidence:
         """A deliberately wrong variant. A comparison in the block has to fail, and ends the block."""
         outer, self._control = self._control, str(name)
         self._log.controls.setdefault(str(name), None)
-        looked_up = set(self._reported.looked_up)
         try:
             yield
-        except Refuted:
+        except ComparisonFailed:
             pass
         finally:
-            self._control, self._reported.looked_up = outer, looked_up
+            self._control = outer
 
     def inconclusive(self, reason: str) -> NoReturn:
         """End the check without a decision, and say why."""
-        self._log.gave_up = True
+        self._log.gave_up = self._log.cut_short = True
         self._log.problems.append(("inconclusive", str(reason)))
         raise GaveUp
 
@@ -200,15 +214,14 @@ class Evidence:
 
     def _replayed(self, name: str, finding: Finding, value: Value | None) -> Finding:
         if value and self._control is None:
-            self._reported.used.add(name)
-            self._values[name] = value
+            if name in self._reported.looked_up and "matches" in value:
+                self._known_beforehand.add(name)
+            if name not in self._values or self._values[name].get("matches", True):
+                self._values[name] = value  # a miss stays on record
         return finding
 
-    def _compare(self, call: str, label: str, compare: Callable[[], Finding]) -> None:
-        names_its_value = call in ("reproduces", "ranges")
-        site = self._site(call, label if names_its_value else "", sys._getframe(2))
-        if self._reported.looked_up and self._control is None and not names_its_value:
-            self._reported.used |= self._reported.looked_up
+    def _compare(self, call: str, label: str, sides: tuple[Any, Any], compare: Callable[[], Finding]) -> None:
+        site = self._site(call, label if KINDS[call] == "reported" else "", sys._getframe(2))
         try:
             self._require_working_precision()
             finding = compare()
@@ -225,14 +238,21 @@ class Evidence:
         if self._control is None:
             self._log.comparisons_made += 1
             self._log.trusts |= dict.fromkeys(finding.trusts)
-        if finding.outcome == "refuted":
+            if self._reported.looked_up:
+                self._run.note((site.where, call), *sides, failed=finding.outcome == "refuted")
+        if finding.outcome == "refuted" and (self._control is not None or call not in self._outlasts):
+            self._log.cut_short |= self._control is None
             if self._control is not None and self._log.controls[self._control] is None:
                 self._log.controls[self._control] = finding.detail
-            raise Refuted(finding.detail)
+            raise ComparisonFailed(finding.detail)
 
     def _site(self, call: str, value_name: str, caller: FrameType) -> Site:
         file = caller.f_code.co_filename
         key = file, caller.f_code.co_firstlineno, caller.f_lineno, caller.f_lasti, self._control, value_name
+        outer = caller.f_back
+        while outer and not outer.f_code.co_filename.startswith(_HERE):
+            self._log.callers.add((outer.f_code.co_filename, outer.f_lineno))
+            outer = outer.f_back
         if key not in self._log.sites:
             where = file.removeprefix(self._root) if file.startswith(self._root) else os.path.basename(file)
             self._log.sites[key] = Site(

@@ -1,13 +1,14 @@
 """Running a check under Hypothesis: seeded, and with a count of the examples that were really compared."""
 
+import sys
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
 from ledger.check.evidence import Evidence
-from ledger.check.finding import Refuted
+from ledger.check.finding import ChangedLibrary, ComparisonFailed
+from ledger.check.log import LEAST_SHARE_COMPARED
 from ledger.check.operands import shown
-from ledger.check.source import LEAST_SHARE_COMPARED
 
 _MOST_SHRINKS = 300
 _ENOUGH_AFTER_FILTERING = 10
@@ -23,11 +24,13 @@ class _Tally:
         self.started = self.finished = self.compared = self.shrinks = 0
         self.distinct: set[object] = set()
 
-    def counting(self, body: Callable[..., Any]) -> Callable[..., None]:
+    def counting(self, body: Callable[..., Any], at_first: Callable[[], None]) -> Callable[..., None]:
         @wraps(body)
         def counted(*args: Any, **drawn: Any) -> None:
             if self.shrinks > _MOST_SHRINKS:
                 raise _ShrunkEnough
+            if not self.finished:
+                at_first()
             self.started += 1
             self.shrinks += self.shrinks > 0
             example = {name: value for name, value in drawn.items() if value is not self.evidence}
@@ -39,7 +42,7 @@ class _Tally:
             earlier = self.evidence._log.comparisons_made
             try:
                 note_return(self.evidence, body(*args, **drawn))
-            except Refuted:
+            except ComparisonFailed:
                 self.shrinks += 1
                 raise
             self.finished += 1
@@ -86,30 +89,52 @@ def note_return(evidence: Evidence, returned: object) -> None:
 
 def run_examples(test: Any, evidence: Evidence) -> None:
     import hypothesis
-    from hypothesis import Phase
-    from hypothesis.internal.conjecture import providers
 
-    # Hypothesis would otherwise draw constants from whichever local modules happen to be loaded.
-    providers._get_local_constants = lambda: providers._local_constants
-    test._hypothesis_internal_use_seed = evidence._seed
-    test._hypothesis_internal_use_settings = hypothesis.settings(
-        test._hypothesis_internal_use_settings,
-        database=None,
-        deadline=None,
-        derandomize=False,
-        phases=(Phase.explicit, Phase.generate, Phase.target, Phase.shrink),
-        print_blob=False,
-        report_multiple_bugs=False,
-        suppress_health_check=list(hypothesis.HealthCheck),
-    )
-    tally = _Tally(evidence)
-    test.hypothesis.inner_test = tally.counting(test.hypothesis.inner_test)
+    _ignore_local_constants()
+    hypothesis.seed(evidence._seed)(test)
+    settings = _override_settings(test)
+    tally, body = _Tally(evidence), test.hypothesis.inner_test
+    test.hypothesis.inner_test = tally.counting(body, lambda: _require(settings))
     try:
         test(evidence)
     except _ShrunkEnough:
         return
     except hypothesis.errors.Unsatisfiable:
         pass
+    finally:
+        test.hypothesis.inner_test = body
     evidence._log.examples = tally.finished
     if reason := tally.vacuity():
         evidence._log.problems.append(("vacuous", reason))
+
+
+def _ignore_local_constants() -> None:
+    """Hypothesis would otherwise draw constants from whichever local modules happen to be loaded."""
+    providers: Any = sys.modules.get("hypothesis.internal.conjecture.providers")
+    if not (hasattr(providers, "_get_local_constants") and hasattr(providers, "_local_constants")):
+        raise ChangedLibrary("Hypothesis", "keep its examples the same from run to run")
+    providers._get_local_constants = lambda: providers._local_constants
+
+
+def _override_settings(test: Any) -> Any:
+    """The public decorator refuses a test that already has settings, and nothing public reads them."""
+    from hypothesis import HealthCheck, Phase, settings
+
+    test._hypothesis_internal_use_settings = settings(
+        getattr(test, "_hypothesis_internal_use_settings", None),
+        database=None,
+        deadline=None,
+        derandomize=False,
+        phases=(Phase.explicit, Phase.generate, Phase.target, Phase.shrink),
+        print_blob=False,
+        report_multiple_bugs=False,
+        suppress_health_check=list(HealthCheck),
+    )
+    return test._hypothesis_internal_use_settings
+
+
+def _require(settings: Any) -> None:
+    """Inside a test, its settings are the default ones."""
+    active = type(settings)()
+    if any(getattr(active, name) != getattr(settings, name) for name in ("phases", "deadline", "database")):
+        raise ChangedLibrary("Hypothesis", "turn off its deadlines and its database")

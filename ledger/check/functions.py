@@ -1,17 +1,21 @@
 """Running one Python check to its result."""
 
-import _thread
+import io
 import os
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import redirect_stdout
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from ledger.check import concurrency, hollow, randomness
+from ledger.check.alteration import Run, Trial
 from ledger.check.evidence import Evidence
 from ledger.check.examples import note_return, run_examples
 from ledger.check.failures import explain
-from ledger.check.finding import GaveUp, Refuted, Unusable
+from ledger.check.finding import ComparisonFailed, Finding, GaveUp, Unusable
 from ledger.check.kinds import Marking, marking_of
+from ledger.check.log import KINDS, Log
 from ledger.check.precision import disagreement, working_digits
 from ledger.check.seeding import seed_globals
 from ledger.check.sharing import Needs
@@ -25,9 +29,15 @@ _BEST_GRADE: dict[str, Grade] = {
     "randomized": "sampled",
     "replay": "replayed",
 }
-_NEGLECTED = (
-    "`{1}` on line {0} ran seldom or never. Look for an empty loop or an early return above it, "
-    "or put it under an `if` where that is meant."
+_HIDDEN = Finding(
+    "passed",
+    detail="a truth value from `allclose` or the like hides its tolerance from the ledger. "
+    "Give the two sides to `ev.close`, or add a control.",
+    needs_control=True,
+)
+_ECHO = (
+    "the replay of {} follows the paper's number, whatever that is. "
+    "Compute it without looking at `ev.reported`."
 )
 _UNRECORDED = "a comparison ended the check from another process, or on another `Evidence`. Compare here."
 
@@ -63,29 +73,17 @@ def load_check(target: str) -> tuple[Any, Marking]:
 
 
 def run_function(setting: Setting, forget_modules: Callable[[], None]) -> CheckResult:
-    """`forget_modules` unloads the user's modules, so that a numeric check imports them afresh."""
-    function, marking = load_check(setting.target)
-    if marking.digits is None:
-        return attempt(function, marking, setting)[0]
-
-    import mpmath
+    """`forget_modules` unloads the user's modules, so that the check can import them afresh."""
+    check = _Check(setting, forget_modules)
+    if check.marking.digits is None:
+        return check.conclude(check.attempt())
 
     sys.set_int_max_str_digits(0)
-    attempts = []
-    for digits in working_digits(marking.digits):
-        forget_modules()
-        seed_globals(setting.seed)
-        mpmath.mp.dps = digits
-        function = load(setting.target)
-        if mpmath.mp.dps < marking.digits:
-            raise Unusable(
-                f"its module lowers mpmath to {mpmath.mp.dps} digits. Leave `mp.dps` to the ledger."
-            )
-        mpmath.mp.dps = digits
-        attempts.append(attempt(function, marking, setting))
-    (coarse, coarse_evidence), (result, evidence) = attempts
-    if reason := disagreement(coarse["outcome"], coarse_evidence._trace, result["outcome"], evidence._trace):
-        low, high = working_digits(marking.digits)
+    low, high = working_digits(check.marking.digits)
+    coarse, fine = check.attempt(low), check.attempt(high)
+    outcomes = [evidence._log.conclude("", "numeric")["outcome"] for evidence in (coarse, fine)]
+    result = check.conclude(fine)
+    if reason := disagreement(outcomes[0], coarse._trace, outcomes[1], fine._trace):
         result["outcome"] = "inconclusive"
         result["message"] = (
             f"the runs at {low} and {high} digits disagree: {reason}. "
@@ -104,57 +102,118 @@ def call(function: Any, evidence: Evidence) -> None:
         note_return(evidence, function(evidence))
 
 
-def attempt(function: Any, marking: Marking, setting: Setting) -> tuple[CheckResult, Evidence]:
-    evidence = Evidence(seed=setting.seed, values=setting.reported, digits=marking.digits, root=setting.root)
-    seed_globals(setting.seed)
-    _record_thread_failures(evidence)
-    try:
-        call(function, evidence)
-    except (Refuted, GaveUp) as ending:
-        if not evidence._log.ended_check():
-            evidence._log.problems.append(("error", f"{_UNRECORDED} It said: {ending}"))
-    except Needs:
-        raise
-    except BaseException as error:
-        evidence._log.problems.append(("error", explain(error)))
+class _Check:
+    def __init__(self, setting: Setting, forget_modules: Callable[[], None]) -> None:
+        self.setting, self._forget_modules = setting, forget_modules
+        self.function, self.marking = load_check(setting.target)
+        self._precision: int | None = None
+        self._drew = False
 
-    result = _conclude(unwrapped(function), marking, evidence, setting)
-    result["kind"] = marking.kind
-    if evidence._values:
-        result["values"] = list(evidence._values.values())
-    if evidence._figures:
-        result["figures"] = list(evidence._figures.values())
-    if evidence._tables:
-        result["tables"] = list(evidence._tables.values())
-    if evidence._attachments:
-        result["attachments"] = list(evidence._attachments.values())
-    if not evidence._log.gave_up and (unused := setting.reported.keys() - evidence._reported.used):
-        result["uncompared"] = sorted(unused)
-    return result, evidence
+    def attempt(self, precision: int | None = None) -> Evidence:
+        if precision:
+            self._precision = precision
+            self._import_afresh()
+        evidence = self._begin(self.setting.reported, outlasts=("reproduces",))
+        log, function = evidence._log, unwrapped(self.function)
+        try:
+            call(self.function, evidence)
+        except (ComparisonFailed, GaveUp) as ending:
+            if not log.cut_short:
+                log.problems.append(("error", f"{_UNRECORDED} It said: {ending}"))
+        except Needs:
+            raise
+        except BaseException as error:
+            log.problems.append(("error", explain(error)))
+        for lost in concurrency.lost_exceptions()[:1]:
+            log.problems.append(("error", f"in a thread or a pool, {explain(lost)}"))
+        self._drew = randomness.end(function) or evidence._rng is not None or log.examples > 0
+        if log.sites and not log.problems and not log.cut_short:
+            hollow.review(function, log)
+            _doubt_flags(function, log)
+        return evidence
+
+    def _begin(self, reported: Mapping[str, str], outlasts: tuple[str, ...]) -> Evidence:
+        seed, root = self.setting.seed, self.setting.root
+        seed_globals(seed)
+        concurrency.forget()
+        randomness.begin(watch=self.marking.kind in ("symbolic", "numeric"))
+        return Evidence(seed=seed, values=reported, digits=self.marking.digits, root=root, outlasts=outlasts)
+
+    def _import_afresh(self) -> None:
+        self._forget_modules()
+        seed_globals(self.setting.seed)
+        if self._precision:
+            mp = import_module("mpmath").mp
+            mp.dps = self._precision
+        self.function = load(self.setting.target)
+        if self._precision:
+            if mp.dps < self.marking.digits:
+                raise Unusable(f"its module lowers mpmath to {mp.dps} digits. Leave `mp.dps` to the ledger.")
+            mp.dps = self._precision
+
+    def _rerun(self, reported: Mapping[str, str], afresh: bool) -> Run:
+        """Only its operands matter. With numbers that the paper never printed, it may fail or crash."""
+        with redirect_stdout(io.StringIO()):
+            if afresh:
+                self._import_afresh()
+            evidence = self._begin(reported, outlasts=tuple(KINDS))
+            try:
+                call(self.function, evidence)
+            except Needs:
+                raise
+            except BaseException:
+                pass
+            concurrency.lost_exceptions()
+            randomness.end()
+        return evidence._run
+
+    def _uncompared(self, evidence: Evidence) -> set[str]:
+        looked_up, log = evidence._reported.looked_up, evidence._log
+        uncompared = self.setting.reported.keys() - evidence._values.keys()
+        in_doubt = (looked_up & uncompared) | evidence._known_beforehand
+        if not in_doubt or log.cut_short or any(outcome == "error" for outcome, _ in log.problems):
+            return uncompared
+        trial = Trial(evidence._run, in_doubt, self._rerun)
+        if echo := trial.echo(evidence._known_beforehand):
+            log.problems.append(("vacuous", _ECHO.format(echo)))
+            return uncompared
+        return uncompared - trial.compared(looked_up & uncompared)
+
+    def conclude(self, evidence: Evidence) -> CheckResult:
+        log, marking, source = evidence._log, self.marking, Source.of(unwrapped(self.function))
+        uncompared = self._uncompared(evidence)
+        best_grade: Grade = "exact" if marking.complete else _BEST_GRADE[marking.kind]
+        result = log.conclude(
+            self.setting.target, weakest((best_grade, "sampled")) if self._drew else best_grade
+        )
+        result["kind"] = marking.kind
+        if result.get("grade") in GUARANTEES:
+            result["complete"], result["trusts"] = marking.complete, list({"code": None} | log.trusts)
+        if source:
+            file = source.code.co_filename.removeprefix(self.setting.root + os.sep).replace(os.sep, "/")
+            result["where"], result["source"] = (
+                f"{file}:{source.code.co_firstlineno}",
+                "\n".join(source.lines),
+            )
+        if evidence._values:
+            result["values"] = list(evidence._values.values())
+        if evidence._figures:
+            result["figures"] = list(evidence._figures.values())
+        if evidence._tables:
+            result["tables"] = list(evidence._tables.values())
+        if evidence._attachments:
+            result["attachments"] = list(evidence._attachments.values())
+        if uncompared and not log.gave_up:
+            result["uncompared"] = sorted(uncompared)
+        return result
 
 
-def _conclude(function: Any, marking: Marking, evidence: Evidence, setting: Setting) -> CheckResult:
-    log, source, habits = evidence._log, Source.of(function), habits_of(function)
-    ran_through = log.sites and not log.problems and not log.ended_check()
-    if source and ran_through and (neglected := source.neglected(list(log.sites.values()), log.examples)):
-        log.problems.append(("vacuous", _NEGLECTED.format(*neglected)))
-    best_grade: Grade = "exact" if marking.complete else _BEST_GRADE[marking.kind]
-    if habits.draws_at_random or evidence._rng is not None or log.examples:
-        best_grade = weakest((best_grade, "sampled"))
-    result = log.conclude(setting.target, best_grade, doubt_truths=habits.compares_by_itself)
-    if result.get("grade") in GUARANTEES:
-        result["complete"], result["trusts"] = marking.complete, list({"code": None} | log.trusts)
-    if source:
-        file = source.code.co_filename.removeprefix(setting.root + os.sep).replace(os.sep, "/")
-        result["where"], result["source"] = f"{file}:{source.code.co_firstlineno}", "\n".join(source.lines)
-    return result
-
-
-def _record_thread_failures(evidence: Evidence) -> None:
-    def record(failure: Any) -> None:
-        if not isinstance(failure.exc_value, Refuted | GaveUp):
-            evidence._log.problems.append(("error", f"in a thread, {explain(failure.exc_value)}"))
-
-    setattr(_thread, "_excepthook", record)  # noqa: B010  (what `threading` takes, if it loads later)
-    if threading := sys.modules.get("threading"):
-        setattr(threading, "excepthook", record)  # noqa: B010
+def _doubt_flags(function: Any, log: Log) -> None:
+    """A truth value, or a count of failures, may come from a tolerance that the ledger cannot see."""
+    if sites := [site for site in log.sites.values() if site.of_flags]:
+        habits = habits_of(function)
+        for site in sites if any(habits) else ():
+            site.grade = weakest((site.grade, "computed"))
+            if site.of_truths and habits.calls_allclose:
+                site.doubt(_HIDDEN)
+                site.grade = "numeric"

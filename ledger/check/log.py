@@ -1,21 +1,41 @@
 """A check's findings, kept by their place in its source, and the outcome that they add up to."""
 
+import operator
+from collections.abc import Iterator
+from typing import Any
+
 from ledger.check.finding import Finding
 from ledger.outcomes import GRADES, OUTCOMES, Grade, Outcome, Trust, weakest
 from ledger.records import CheckResult, Comparison
 
+KINDS = {  # a control vouches only for comparisons of its own kind
+    "equal": "equal",
+    "close": "close",
+    "less": "order",
+    "at_most": "order",
+    "agrees": "agrees",
+    "mean_at_most": "mean_at_most",
+    "formula": "formula",
+    "reproduces": "reported",
+    "ranges": "reported",
+}
+LEAST_SHARE_COMPARED = 0.1  # of the Hypothesis examples
+
 _NO_COMPARISON = "no comparison was made. Compare two routes by `ev.equal`, `ev.close` or the like."
-_HIDDEN = (
-    "a truth value from `allclose` or the like hides its tolerance from the ledger. "
-    "Give the two sides to `ev.close`, or add a control."
-)
 _FEW_EXAMPLES = (
     "few examples reached it, under a `@given` inside the check. "
     "Put `@given` on the check itself, where the ledger can count them all."
 )
+_UNFIT_CONTROL = (
+    " A control counts only if it fails in the same kind of comparison, under a tolerance as wide."
+)
 _ENOUGH_INNER_EXAMPLES = 10  # a tenth of those that Hypothesis runs by default
 _MOST_RANGES_TOLD = 3
+_MOST_MISSES_TOLD = 20
 _SITE_ORDER: tuple[Outcome, ...] = ("refuted", "error", "inconclusive", "passed", "vacuous")
+
+Place = tuple[str, int]  # a file and a line
+Problem = tuple[Outcome, str]
 
 
 class Site:
@@ -28,7 +48,9 @@ class Site:
         self.label = ""
         self.calls = self.cases = 0
         self.under_inner_given = False
+        self.of_truths = self.of_flags = self.of_empties = True  # in every call
         self.tolerance: dict[str, float] = {}
+        self.widths: set[tuple[Any, ...]] = set()  # at which it failed, or passed in need of a control
         self.finding = Finding("vacuous")
         self.grade: Grade = GRADES[0]
         self.digits: int | None = None
@@ -40,94 +62,112 @@ class Site:
         self.calls += 1
         self.cases += finding.cases
         self.grade = weakest((self.grade, finding.grade))
+        self.of_truths &= finding.of_truths
+        self.of_flags &= finding.of_flags
+        self.of_empties &= finding.of_empties
         if finding.digits is not None:
             self.digits = finding.digits if self.digits is None else min(self.digits, finding.digits)
         for name, value in finding.tolerance:
             self.tolerance[name] = max(value, self.tolerance.get(name, value))
+        if finding.needs_control if self.control is None else finding.outcome == "refuted":
+            self.widths.add(finding.width)
         strain = 0 if finding.outcome == "refuted" else finding.strain  # the last failure is the most shrunk
         rank = _SITE_ORDER.index(finding.outcome), finding.needs_control, -strain
         if self._rank is None or rank <= self._rank:
             self._rank, self.finding, self.label = rank, finding, label
 
-    def outcome(self, *, controlled: bool) -> Outcome:
-        return "vacuous" if self.finding.needs_control and not controlled else self.finding.outcome
+    def doubt(self, doubt: Finding) -> None:
+        """Take back a pass, for a reason that no one call could show."""
+        if self.finding.outcome == "passed" and self.control is None:
+            self.finding = self.finding._replace(
+                outcome=doubt.outcome, detail=doubt.detail, needs_control=doubt.needs_control
+            )
+
+    def vouches_for(self, site: "Site") -> bool:
+        if self.control is None or KINDS[self.call] != KINDS[site.call]:
+            return False
+        narrowest = min(site.widths, default=())
+        return any(all(map(operator.le, narrowest, width)) for width in self.widths)
 
     @property
     def name(self) -> str:
         return f"`{self.call}` at {self.where}" + (f" ({self.label})" if self.label else "")
 
-    def record(self, *, controlled: bool) -> Comparison:
+    def record(self, outcome: Outcome) -> Comparison:
         return {
             "call": self.call,
             "where": self.where,
             "label": self.label,
             "control": self.control,
-            "outcome": self.outcome(controlled=controlled),
+            "outcome": outcome,
             "cases": self.cases,
             "tolerance": self.tolerance,
             "margin": self.finding.detail if self.finding.outcome == "refuted" else self.finding.margin,
         }
 
 
-def _ranges_summary(sites: list[Site]) -> str:
-    more = len(sites) - _MOST_RANGES_TOLD
-    told = "; ".join(site.finding.detail for site in sites[:_MOST_RANGES_TOLD])
-    return f"of the replays, {told}" + (f"; and {more} more in the report." if more > 0 else ".")
+def _details(sites: list[Site], most: int) -> str:
+    told = "; ".join(site.finding.detail for site in sites[:most])
+    return told + (f"; and {len(sites) - most} more in the report" if len(sites) > most else "")
+
+
+def _worst(problems: list[Problem]) -> Problem:
+    return min(problems, key=lambda problem: OUTCOMES.index(problem[0]))
 
 
 class Log:
     def __init__(self) -> None:
         self.sites: dict[object, Site] = {}
+        self.callers: set[Place] = set()  # the calls of helpers during which something was compared
         self.controls: dict[str, str | None] = {}  # each one's witness, once it has failed
-        self.problems: list[tuple[Outcome, str]] = []
+        self.problems: list[Problem] = []
         self.comparisons_made = 0
         self.example = self.examples = 0  # under Hypothesis: the present one, and how many were completed
         self.gave_up = False
+        self.cut_short = False  # something on record explains the check's ending early
         self.trusts: dict[Trust, None] = {}
 
-    def ended_check(self) -> bool:
-        """Whether something on record explains the check's ending early."""
-        failed = any(
-            site.finding.outcome == "refuted" and site.control is None for site in self.sites.values()
-        )
-        return failed or self.gave_up
+    def reached(self) -> dict[Place, int]:
+        """Each line that compared, and in how many examples."""
+        reached: dict[Place, int] = {}
+        for site in self.sites.values():
+            reached[site.file, site.line] = reached.get((site.file, site.line), 0) + site.examples
+        return reached
 
-    def conclude(self, check: str, best_grade: Grade, *, doubt_truths: bool) -> CheckResult:
-        for site in self.sites.values() if doubt_truths else ():
-            if site.finding.of_truths:
-                site.finding = site.finding._replace(needs_control=True, detail=_HIDDEN)
-                site.grade = "numeric"
-        controlled = any(witness is not None for witness in self.controls.values())
+    def at(self, places: list[Place], call: str) -> Iterator[Site]:
+        return (
+            site for site in self.sites.values() if site.call == call and (site.file, site.line) in places
+        )
+
+    def conclude(self, check: str, best_grade: Grade) -> CheckResult:
         claimed = [site for site in self.sites.values() if site.control is None]
-        result: CheckResult = {"check": check, "outcome": "passed"}
-        ranged = [site for site in claimed if (site.call, site.finding.outcome) == ("ranges", "inconclusive")]
-        problems = list(self.problems)
-        for site in claimed:
-            outcome = site.outcome(controlled=controlled)
-            if outcome == "refuted":
-                problems.append((outcome, f"{site.name} failed"))
-                result.setdefault("witness", site.finding.detail)
-            elif outcome != "passed" and site not in ranged:
-                problems.append((outcome, f"{site.name}: {site.finding.detail}"))
-            elif site.under_inner_given and site.calls < _ENOUGH_INNER_EXAMPLES:
-                problems.append(("vacuous", f"{site.name}: {_FEW_EXAMPLES}"))
-        if ranged:
-            problems.append(("inconclusive", _ranges_summary(ranged)))
-        problems += self._idle_controls()
+        failed = [site for site in claimed if site.finding.outcome == "refuted"]
+        missed = [site for site in failed if site.call == "reproduces"]
+        problems = self._problems([site for site in claimed if site not in missed] if missed else claimed)
         if not claimed and not self.gave_up:
             problems.append(("vacuous", _NO_COMPARISON))
 
-        if problems:
-            result["outcome"], result["message"] = min(
-                problems, key=lambda problem: OUTCOMES.index(problem[0])
+        result: CheckResult = {"check": check, "outcome": "passed"}
+        if missed:
+            count = f" and {len(missed) - 1} more" if len(missed) > 1 else ""
+            result["outcome"], result["message"] = "refuted", f"{missed[0].name}{count} failed"
+            result["witness"] = _details(
+                [*missed, *(s for s in failed if s not in missed)], _MOST_MISSES_TOLD
             )
+            if problems:
+                outcome, message = _worst(problems)
+                result["besides_values"] = {"outcome": outcome, "message": message}
+        elif problems:
+            result["outcome"], result["message"] = _worst(problems)
+            if failed:
+                result["witness"] = failed[0].finding.detail
         else:
             result["grade"] = weakest([best_grade, *(site.grade for site in claimed)])
             digits = [site.digits for site in claimed if site.digits is not None]
             if digits and result["grade"] == "numeric":
                 result["digits"] = min(digits)
         if self.sites:
-            result["comparisons"] = [site.record(controlled=controlled) for site in self.sites.values()]
+            result["comparisons"] = [site.record(self._outcome(site)) for site in self.sites.values()]
         if self.controls:
             result["controls"] = [
                 {"name": name, "caught": witness is not None, "witness": witness or ""}
@@ -135,7 +175,28 @@ class Log:
             ]
         return result
 
-    def _idle_controls(self) -> list[tuple[Outcome, str]]:
+    def _outcome(self, site: Site) -> Outcome:
+        unvouched = site.finding.needs_control and not any(c.vouches_for(site) for c in self.sites.values())
+        return "vacuous" if unvouched else site.finding.outcome
+
+    def _problems(self, claimed: list[Site]) -> list[Problem]:
+        problems, ranged = list(self.problems), []
+        for site in claimed:
+            outcome = self._outcome(site)
+            if outcome == "refuted":
+                problems.append((outcome, f"{site.name} failed"))
+            elif (site.call, outcome) == ("ranges", "inconclusive"):
+                ranged.append(site)
+            elif outcome != "passed":
+                advice = _UNFIT_CONTROL if site.finding.needs_control and self.controls else ""
+                problems.append((outcome, f"{site.name}: {site.finding.detail}{advice}"))
+            elif site.under_inner_given and site.calls < _ENOUGH_INNER_EXAMPLES:
+                problems.append(("vacuous", f"{site.name}: {_FEW_EXAMPLES}"))
+        if ranged:
+            problems.append(("inconclusive", f"of the replays, {_details(ranged, _MOST_RANGES_TOLD)}."))
+        return problems + self._idle_controls()
+
+    def _idle_controls(self) -> list[Problem]:
         undecided = {site.control for site in self.sites.values() if site.finding.outcome == "inconclusive"}
         return [
             ("inconclusive", f"the control {name!r} could not be decided.")

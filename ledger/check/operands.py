@@ -13,7 +13,7 @@ class Operand(NamedTuple):
     shape: tuple[int, ...]
     items: Any  # a list of scalars, or a flat array of machine numbers
     address: object = None  # equal for one array seen twice
-    owner: object = None  # keeps that address from being reused
+    owner: object = None  # its array or its rows, which keeps that address from being reused
     given: object = None  # what the array was made from, such as a data frame
 
     @property
@@ -59,7 +59,7 @@ def operand(value: Any) -> Operand:
 def _array(value: Any) -> Operand:
     import numpy as np
 
-    if hasattr(value, "_mask") and isinstance(value, np.ndarray) and np.any(value._mask):  # type: ignore[attr-defined]
+    if isinstance(value, np.ndarray) and hasattr(value, "mask") and np.any(value.mask):
         raise Unusable(
             "a masked array has no value where it is masked. Compare `compressed()` or `filled()`."
         )
@@ -83,8 +83,7 @@ def _stack(rows: list[Operand], address: object) -> Operand:
 def matched(a: Operand, b: Operand, *, any_scalar: bool = False) -> Operand:
     """The side whose shape the comparison has. Only a scalar 0 stretches, unless `any_scalar`."""
     if a.shape == b.shape:
-        if hasattr(a.given, "axes") and hasattr(b.given, "axes"):
-            _refuse_shuffled_labels(a.given.axes, b.given.axes)
+        _match_labels(a, b)
         return a
     for scalar, other in ((b, a), (a, b)):
         if not scalar.shape and (any_scalar or scalar.items[0] == 0):
@@ -92,14 +91,28 @@ def matched(a: Operand, b: Operand, *, any_scalar: bool = False) -> Operand:
     raise Unusable(f"the shapes {a.shape} and {b.shape} differ, and nothing is broadcast. Reshape one side.")
 
 
-def _refuse_shuffled_labels(left_axes: Any, right_axes: Any) -> None:
+def _match_labels(a: Operand, b: Operand) -> None:
+    if isinstance(a.owner, list) and isinstance(b.owner, list):
+        for rows in zip(a.owner, b.owner, strict=True):
+            _match_labels(*rows)
+    elif a.given is not None and b.given is not None:
+        refuse_other_labels(labels_of(a.given), labels_of(b.given))
+
+
+def labels_of(value: Any) -> list[Any]:
+    """Those of each axis of a pandas object."""
+    return list(getattr(value, "axes", ()))
+
+
+def refuse_other_labels(left_axes: list[Any], right_axes: list[Any]) -> None:
     """Elements are paired by position, where a user of pandas expects them to be paired by label."""
-    for left, right in zip(left_axes, right_axes, strict=True):
-        if list(left) != list(right) and set(left) == set(right):
-            raise Unusable(
-                "the sides have the same labels in different orders. "
-                "Align them with `reindex_like`, or pair them by position with `to_numpy`."
-            )
+    for left_axis, right_axis in zip(left_axes, right_axes, strict=False):
+        for left, right in zip(left_axis, right_axis, strict=False):
+            if repr(left) != repr(right) and left != right:  # NaN differs from itself
+                raise Unusable(
+                    f"the sides' labels disagree: {shown(left)} stands against {shown(right)}. "
+                    "Align them with `reindex_like`, or pair them by position with `to_numpy`."
+                )
 
 
 def side_by_side(a: Operand, b: Operand) -> list[tuple[Any, Any]]:

@@ -1,7 +1,7 @@
 """`reproduces` and `ranges`: replayed values against the paper's, at the precision that it printed."""
 
 import math
-from collections.abc import ItemsView, Iterator, Mapping, ValuesView
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -16,12 +16,11 @@ _MOST_SAMPLES_KEPT = 200
 
 
 class ReportedValues(Mapping[str, str]):
-    """A claim's `reported` values, which remember the ones that were looked up, and those compared."""
+    """A claim's `reported` values, which remember the ones that were looked up."""
 
     def __init__(self, values: Mapping[str, str]) -> None:
         self._values = values
         self.looked_up: set[str] = set()
-        self.used: set[str] = set()
 
     def __getitem__(self, name: str) -> str:
         value = self._values[name]
@@ -30,12 +29,6 @@ class ReportedValues(Mapping[str, str]):
 
     def __contains__(self, name: object) -> bool:
         return name in self._values
-
-    def items(self) -> ItemsView[str, str]:
-        return self._values.items()
-
-    def values(self) -> ValuesView[str]:
-        return self._values.values()
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._values)

@@ -1,14 +1,18 @@
-"""Seeds for the global generators, applied now or as each library loads."""
+"""Seeds for the global generators. Each library is seeded and watched now, or as it loads."""
 
 import sys
 from collections.abc import Callable
 from hashlib import sha256
 from typing import Any
 
+from ledger.check import concurrency, randomness
+from ledger.check.finding import ChangedLibrary
+
 _seed = 0
+_watched: set[object] = set()
 
 
-def _seed_random(module: Any, seed: int) -> None:
+def _seed_python(module: Any, seed: int) -> None:
     def seed_or_draw(generator: Any, a: Any = None, version: int = 2) -> None:  # for `Random()`
         plain_seed(generator, module.getrandbits(64) if a is None else a, version)
 
@@ -25,10 +29,28 @@ def _seed_numpy(module: Any, seed: int) -> None:
     module.bit_generator.randbits = Random(seed).getrandbits  # for `default_rng()`
 
 
+def _watch_numpy(module: Any) -> None:
+    module.bit_generator.randbits = lambda bits: 1
+    if module.SeedSequence().entropy != 1:
+        raise ChangedLibrary("NumPy", "seed `default_rng()`")
+    randomness.watch_numpy(module)
+
+
 _SEEDERS: dict[str, Callable[[Any, int], None]] = {
-    "random": _seed_random,
+    "random": _seed_python,
     "numpy.random": _seed_numpy,
     "sympy.core.random": lambda module, seed: module.seed(seed),
+}
+_WATCHERS: dict[str, Callable[[Any], None]] = {
+    "random": randomness.watch_python,
+    "numpy.random": _watch_numpy,
+    "jax.random": randomness.watch_jax,
+    "threading": concurrency.watch_threads,
+    "concurrent.futures": concurrency.watch_futures,
+    "concurrent.futures.thread": lambda module: concurrency.watch_executor(module.ThreadPoolExecutor),
+    "concurrent.futures.process": lambda module: concurrency.watch_executor(module.ProcessPoolExecutor),
+    "multiprocessing.pool": concurrency.watch_pools,
+    "asyncio": concurrency.watch_tasks,
 }
 
 
@@ -39,11 +61,14 @@ def derive(run_seed: int, name: str) -> int:
 def seed_globals(seed: int) -> None:
     global _seed
     _seed = seed
-    for name in _SEEDERS:
+    for name in _WATCHERS | _SEEDERS:
         if name in sys.modules:
             seed_module(name)
 
 
 def seed_module(name: str) -> None:
+    if name in _WATCHERS and sys.modules[name] not in _watched:
+        _WATCHERS[name](sys.modules[name])
+        _watched.add(sys.modules[name])
     if name in _SEEDERS:
         _SEEDERS[name](sys.modules[name], _seed)

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, overload
 
+from ledger.check import concurrency, randomness
 from ledger.check.finding import Unusable
 from ledger.check.seeding import derive
 
@@ -71,13 +72,16 @@ def shared(function: Callable[..., _Value]) -> Callable[..., _Value]:
             args, options = _by_position(function, args, options)
         request = f"{name} {bits} {pack((args, sorted(options.items())))}"
         if handed is None:
-            return compute(function, derive(_run_seed, seed_name(request)), args, options)
+            return _call(function, derive(_run_seed, seed_name(request)), args, options)
         if "<" in name:
             raise Unusable(f"the shared function {name} must be defined at the top of its module.")
         requested.append(request)
         if request not in handed:
             raise Needs
-        return unpack(handed[request])
+        value, is_random = unpack(handed[request])
+        if is_random:
+            randomness.note_draw()
+        return value
 
     return call
 
@@ -100,6 +104,18 @@ def _by_position(
 
 
 def compute(
+    function: Callable[..., _Value], seed: int, args: tuple[Any, ...], options: dict[str, Any]
+) -> tuple[_Value, bool]:
+    """The value, and whether it is random."""
+    randomness.begin(watch=True)
+    concurrency.forget()
+    value = _call(function, seed, args, options)
+    for error in concurrency.lost_exceptions():
+        raise error
+    return value, randomness.end(function)
+
+
+def _call(
     function: Callable[..., _Value], seed: int, args: tuple[Any, ...], options: dict[str, Any]
 ) -> _Value:
     if _takes_rng(function):

@@ -1,26 +1,10 @@
-"""What a check's own code shows: its text, the comparisons that it promises, and the names it reaches."""
+"""The user's code as it was written: a function's text, and the functions that it reaches."""
 
 import sys
-from collections.abc import Iterator
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from ledger.check.log import Site
-
-_COMPARISONS = (
-    "equal",
-    "close",
-    "less",
-    "at_most",
-    "agrees",
-    "mean_at_most",
-    "formula",
-    "reproduces",
-    "ranges",
-)
-_RANDOM_NAMES = frozenset(("rng", "default_rng", "given", "Random", "PRNGKey", "rvs"))
 _TOLERANT_NAMES = frozenset(("allclose", "isclose", "almosteq", "approx", "array_equal"))
-LEAST_SHARE_COMPARED = 0.1
 
 
 def unwrapped(function: Any) -> Any:
@@ -30,9 +14,13 @@ def unwrapped(function: Any) -> Any:
     return unwrapped(inner) if inner else function
 
 
-def _lines_of(module: object) -> list[str] | None:
+def lines_of(namespace: dict[str, Any]) -> list[str] | None:
     """Set only for the user's modules, by the worker that compiled them."""
-    return getattr(getattr(module, "__loader__", None), "compiled_source", None)
+    return getattr(namespace.get("__loader__"), "compiled_source", None)
+
+
+def is_users(frame: FrameType) -> bool:
+    return lines_of(frame.f_globals) is not None
 
 
 class Source(NamedTuple):
@@ -41,80 +29,51 @@ class Source(NamedTuple):
 
     @classmethod
     def of(cls, function: Any) -> "Source | None":
-        code, module = getattr(function, "__code__", None), sys.modules.get(function.__module__)
-        lines = _lines_of(module)
-        if not (code and lines and code.co_filename == getattr(module, "__file__", None)):
+        if not isinstance(function, FunctionType):
+            return None
+        code, lines = function.__code__, lines_of(function.__globals__)
+        if not (lines and code.co_filename == function.__globals__.get("__file__")):
             return None
         last = max([end or 0 for _, end, _, _ in code.co_positions()])
         return cls(code, lines[code.co_firstlineno - 1 : last])
 
-    def neglected(self, sites: list[Site], examples: int) -> tuple[int, str] | None:
-        """The first comparison that stands under no condition and yet hardly ran: its line and its call."""
-        reached: dict[int, int] = {}
-        for site in sites:
-            if site.file == self.code.co_filename:
-                line = site.line - self.code.co_firstlineno + 1
-                reached[line] = reached.get(line, 0) + site.examples
-        enough = {line for line, count in reached.items() if count >= LEAST_SHARE_COMPARED * examples}
-        evidence = self.code.co_varnames[0]
-        if all(f"{evidence}." not in text or line in enough for line, text in enumerate(self.lines, 1)):
-            return None
-        for call in _promised("\n".join(self.lines), evidence):
-            if enough.isdisjoint(range(call.lineno, call.end_lineno + 1)):
-                return call.lineno + self.code.co_firstlineno - 1, call.func.attr
-        return None
-
-
-def _promised(text: str, evidence: str) -> Iterator[Any]:
-    """The comparisons in `text`, less those in a branch, a handler or a control, which need not run."""
-    import ast
-
-    def visit(node: ast.AST) -> Iterator[ast.Call]:
-        is_control = isinstance(node, ast.With) and f"{evidence}.control(" in ast.unparse(node.items[0])
-        if is_control or isinstance(node, ast.If | ast.IfExp | ast.Match | ast.ExceptHandler | ast.BoolOp):
-            return
-        match node:
-            case ast.Call(ast.Attribute(ast.Name(name), call)) if name == evidence and call in _COMPARISONS:
-                yield node
-        for child in ast.iter_child_nodes(node):
-            yield from visit(child)
-
-    if text.startswith(("@", "def ")):  # not a lambda, nor a function made by another
-        yield from visit(ast.parse(text))
-
 
 class Habits(NamedTuple):
-    draws_at_random: bool  # so it is evidence, however exact its arithmetic
-    compares_by_itself: bool  # so a truth value that it hands over may hide any tolerance
+    """What may hide behind a truth value or a count that a check hands over."""
+
+    calls_allclose: bool
+    writes_floats: bool
 
 
 def habits_of(function: Any) -> Habits:
-    """Judged by the names in `function` and in the user's functions that it reaches."""
+    """Judged by `function` and by the user's functions that it names."""
     names: set[str] = set()
+    floats = False
     seen: set[object] = set()
     pending = [function]
     while pending:
-        if (function := pending.pop()) in seen or not isinstance(function, FunctionType):
+        if not isinstance(function := pending.pop(), FunctionType) or function in seen:
             continue
         seen.add(function)
-        own = _names(function.__code__)
+        codes = _nested(function.__code__)
+        own = {name for code in codes for name in code.co_names}
         names |= own
         values = [function.__globals__[name] for name in own if name in function.__globals__]
-        for value in values:  # grows, for `helpers.draw()`
-            if isinstance(value, ModuleType) and _lines_of(value) and value not in seen:
+        for value in values:  # grows, for `helpers.same()`
+            if isinstance(value, ModuleType) and lines_of(vars(value)) and value not in seen:
                 seen.add(value)
                 values += [vars(value)[name] for name in own if name in vars(value)]
-            elif isinstance(value, FunctionType) and _lines_of(sys.modules.get(value.__module__)):
+            elif isinstance(value, FunctionType) and _is_from_users_module(value):
                 pending.append(unwrapped(value))
-            elif "random" in type(value).__module__:
-                names.add("rng")
-    random = any(name in _RANDOM_NAMES or name.startswith("rand") or name.endswith("_rng") for name in names)
-    return Habits(random, not names.isdisjoint(_TOLERANT_NAMES))
+        values += [constant for code in codes for constant in code.co_consts]
+        floats = floats or any(isinstance(value, float) for value in values)
+    return Habits(not names.isdisjoint(_TOLERANT_NAMES), floats)
 
 
-def _names(code: CodeType) -> set[str]:
-    names = {*code.co_names, *code.co_varnames}
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            names |= _names(constant)
-    return names
+def _is_from_users_module(function: FunctionType) -> bool:
+    return lines_of(getattr(sys.modules.get(function.__module__), "__dict__", {})) is not None
+
+
+def _nested(code: CodeType) -> list[CodeType]:
+    inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+    return [code, *(deeper for one in inner for deeper in _nested(one))]

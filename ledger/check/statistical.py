@@ -6,7 +6,7 @@ from typing import Any
 
 from ledger.check.approximate import AGAINST_ZERO, Tolerance
 from ledger.check.finding import EMPTY, OWN_MEAN, Finding, Unusable
-from ledger.check.operands import Operand, library_of, matched, operand
+from ledger.check.operands import Operand, labels_of, library_of, matched, operand, refuse_other_labels
 from ledger.check.scalars import DOUBLE, numbers
 
 _WHY_NOISY = (
@@ -91,28 +91,42 @@ class _Means:
         )
         tolerance = (*self.bias.recorded(), ("false_alarm", self.false_alarm))
         finding = Finding("passed", "statistical", "", self.draws.size, seen, float(shares[worst]), tolerance)
-        finding = finding._replace(width=(float(self.slack[worst]), -self.false_alarm))
         if gaps[worst] > self.allowed[worst]:
-            return finding._replace(outcome="refuted", detail=seen)
+            width = float(self.slack[worst]), -self.false_alarm, float(gaps[worst])
+            return finding._replace(outcome="refuted", detail=seen, width=width)
+        # Noise widens a test too, so a control's error has to be one that this test would see.
+        finding = finding._replace(
+            width=(float(self.slack.min()), -self.false_alarm, float(self.allowed.min()))
+        )
         if (self.constant & (self.mean != 0) & (gaps > self.slack)).any():
             return finding._replace(outcome="inconclusive", detail=_NO_SPREAD)
         return finding
 
     def is_own_mean(self, prediction: Any) -> bool:
         """Counts can meet a round prediction by chance. No samples meet any other to the last digit."""
-        if self.constant.all() or (abs(self.mean - self.predicted) > self.rounding).any():
+        rounding = self.rounding + 16 * DOUBLE.eps * abs(self.draws).mean(axis=0)
+        if self.constant.all() or (abs(self.mean - self.predicted) > rounding).any():
             return False
-        largest = _ROUND_IN_NUMPY if library_of(prediction) == "numpy" else _ROUND
-        return not all(
-            math.isclose(Fraction(value).limit_denominator(largest), value, rel_tol=4 * DOUBLE.eps)
-            for value in self.predicted[:_MOST_TRIED].tolist()
+        if not self.predicted.any():  # the mean may have been subtracted
+            first = self.draws[:_MOST_TRIED, self.constant.argmin()]
+            return len(set(abs(first))) == len(first) and not _are_round(first, _ROUND)
+        return not _are_round(
+            self.predicted, _ROUND_IN_NUMPY if library_of(prediction) == "numpy" else _ROUND
         )
+
+
+def _are_round(values: Any, largest_denominator: int) -> bool:
+    return all(
+        math.isclose(Fraction(value).limit_denominator(largest_denominator), value, rel_tol=4 * DOUBLE.eps)
+        for value in values[:_MOST_TRIED].tolist()
+    )
 
 
 def agrees(samples: Any, prediction: Any, bias: Tolerance, false_alarm: float) -> Finding:
     draws = real_array(samples)
     if not draws.size:
         return EMPTY
+    refuse_other_labels(labels_of(samples)[1:], labels_of(prediction))
     means = _Means(draws, real_array(prediction), bias, false_alarm, tails=2)
     finding = means.tested(abs(means.mean - means.predicted))
     if finding.outcome != "passed":
@@ -126,6 +140,7 @@ def mean_at_most(samples: Any, bound: Any, bias: Tolerance, false_alarm: float) 
     draws = real_array(samples)
     if not draws.size:
         return EMPTY
+    refuse_other_labels(labels_of(samples)[1:], labels_of(bound))
     means = _Means(draws, real_array(bound), bias, false_alarm, tails=1)
     finding = means.tested(means.mean - means.predicted)
     if finding.outcome != "passed":

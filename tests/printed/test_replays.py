@@ -1,7 +1,7 @@
 import pytest
 
 from ledger import Evidence
-from ledger.check.finding import Refuted, Unusable
+from ledger.check.finding import ComparisonFailed, Unusable
 
 
 def replay(typed, value):
@@ -22,7 +22,7 @@ def replay(typed, value):
 )
 def test_a_replay_is_compared_with_the_number_as_printed(typed, right, wrong):
     replay(typed, right)
-    with pytest.raises(Refuted):
+    with pytest.raises(ComparisonFailed):
         replay(typed, wrong)
 
 
@@ -33,5 +33,5 @@ def test_a_mean_alone_does_not_reproduce_a_mean_and_its_error():
 
 @pytest.mark.parametrize(("typed", "value", "size"), [("12%", 12.1, "large"), ("91.2", 0.9123, "small")])
 def test_a_miss_by_a_factor_of_100_says_so(typed, value, size):
-    with pytest.raises(Refuted, match=f"too {size} by a factor of 100: one is a percentage"):
+    with pytest.raises(ComparisonFailed, match=f"too {size} by a factor of 100: one is a percentage"):
         replay(typed, value)
