@@ -28,6 +28,26 @@ def test_thread():
 async def test_never_awaited(): assert 1 + 1 == 2
 def test_does_not_raise():
     with pytest.raises(KeyError): pass
+def test_method(): assert (np.ones(2) == 5).all
+class Result:
+    def converged(self): return False
+def test_python_method(): assert Result().converged
+def test_function(): assert same
+def test_kept_generator():
+    gaps = (n > 5 for n in range(3))
+    assert gaps
+def test_map(): assert map(bool, [0])
+def test_or_message(): assert 1 == 2 or "they differ"
+def test_itself():
+    n = 3
+    assert n == n
+def test_named_truth():
+    converged = not Result().converged()
+    assert converged
+def test_pool():
+    from concurrent.futures import ThreadPoolExecutor
+    assert 1 + 1 == 2
+    with ThreadPoolExecutor(1) as pool: pool.submit(same, 1, 2)
 def test_broken(): 1 / 0
 def test_skipped(): pytest.skip("later")
 def test_idle():
@@ -53,6 +73,10 @@ EXPECTED = {
     "thread": "error",
     "never_awaited": "error",
     "does_not_raise": "refuted",
+    **dict.fromkeys(("method", "python_method", "function", "kept_generator"), "vacuous"),
+    **dict.fromkeys(("map", "or_message", "itself"), "vacuous"),
+    "named_truth": "holds",
+    "pool": "refuted",
     "broken": "error",
     "skipped": "inconclusive",
     "idle": "vacuous",

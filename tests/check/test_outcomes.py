@@ -6,7 +6,7 @@ import textwrap
 import pytest
 
 PRELUDE = """
-import math, multiprocessing, os, random, sys, threading
+import asyncio, concurrent.futures as futures, math, multiprocessing.pool, multiprocessing, os, random, sys, threading
 from fractions import Fraction
 import flint, mpmath, numpy as np, pytest, sympy
 from hypothesis import assume, given, strategies as st
@@ -14,12 +14,23 @@ import ledger
 x = sympy.Symbol("x")
 ROOT_TWO = mpmath.sqrt(2)
 def draw(): return int(np.random.default_rng(0).integers(9))
+def compare_all(evidence, cases):
+    for a, b in cases: evidence.equal(a, b)
+def compare_through(cases, *, ev): compare_all(ev, cases)
+def compare_if_any(ev, cases):
+    if not cases: return
+    ev.equal(len(cases), 1)
+class Helper:
+    def compare(self, ev, cases):
+        for a, b in cases: ev.equal(a, b)
+HELPER = Helper()
 grid = np.linspace(1, 2, 5)
 class Series:
     def __init__(self, **values): self.axes, self.values = [list(values)], list(values.values())
     def __array__(self, dtype=None, copy=None): return np.array(self.values)
 """
 S, R, N, P = "symbolic", "randomized", "numeric(digits=40)", "replay"
+C = "symbolic(complete='These are all the cases.')"
 G = "randomized\n@given(t=st.floats(1, 2))"
 CONTROL = "\nwith ev.control('wrong'): ev.close(1.1, 1.0, rtol=1e-9)"
 
@@ -27,7 +38,7 @@ CONTROL = "\nwith ev.control('wrong'): ev.close(1.1, 1.0, rtol=1e-9)"
 CASES = {
     "integers": (S, "ev.equal(2**70 + 1 - 1, 2**70)", "computed", ""),
     "identity": (S, "ev.equal((x + 1)**2, x**2 + 2*x + 1)", "computed", ""),
-    "one_object": (S, "ev.equal(x + 1, x + 1); ev.equal(1, 1)", "computed", ""),
+    "one_object": (S, "ev.equal(x + 1, 1 + x); ev.equal(1, 1)", "computed", ""),
     "matrices": (S, "ev.equal(sympy.Matrix([[x, 1]]) * 2, [[x + x, 2]])", "computed", ""),
     "flint_types": (S, "ev.equal(flint.fmpq(1, 2), Fraction(1, 2)); ev.equal(flint.fmpq_poly([1]) / 2, Fraction(1, 2))", "computed", ""),
     "mappings": (S, "ev.equal({'a': [1, 2]}, {'a': (1, 2)})", "computed", ""),
@@ -56,7 +67,7 @@ CASES = {
     "accepts_zero": (R, "ev.close(1e-15, 7e-13, rtol=1e-6, atol=1e-12)" + CONTROL, "vacuous", "zero"),
     "huge_rtol": (R, "ev.close(grid, grid + 1, rtol=10)", "vacuous", "Tighten"),
     "one_sharp_element": (R, "ev.close(np.array([0, 1e-20, 1.0]), [0, 0, 1], atol=1e-9)", "sampled", ""),
-    "one_sharp_case": (R, "for v in (0.0, 1e-20, 1.0): ev.close(v, v, atol=1e-9)", "sampled", ""),
+    "one_sharp_case": (R, "for v in (0.0, 1e-20, 1.0): ev.close(2 * v, v + v, atol=1e-9)", "sampled", ""),
     "one_lax_comparison": (R, "ev.close(1.0, 1.0, rtol=1e-9)\nev.close(1.0, 2.0, rtol=5)", "vacuous", "Tighten"),
     "residual": (R, "ev.close(grid - grid, 0, atol=1e-12)", "vacuous", "two sides"),
     "residual_with_control": (R, "ev.close(grid - grid, 0, atol=1e-12)" + CONTROL, "sampled", ""),
@@ -92,7 +103,7 @@ CASES = {
     "untaken_branch": (S, "ev.equal(\n1, 1)\nif not grid.size: ev.equal(0, 1)", "computed", ""),
     "rarely_reached": (G, "ev.less(t, 3)\nif t != 1: return\nev.less(t, 1.5)", "vacuous", "seldom or never"),
     "residual_bound": (R, "ev.less(abs(1e-9 - -1e-9), 1e-8)", "vacuous", "two sides"),
-    "residual_bound_with_control": (R, "ev.less(abs(grid - grid), 1e-8)" + CONTROL, "sampled", ""),
+    "residual_bound_with_control": (R, "ev.less(abs(grid - grid), 1e-8)\nwith ev.control('c'): ev.at_most(0.1, 1e-8)", "sampled", ""),
     "zeros_on_the_left": (R, "ev.close(np.zeros(2), [1e-17, 0], atol=1e-12)" + CONTROL, "sampled", ""),
     "finer_than_ambient": (R, "with mpmath.workdps(60): v = 1 + mpmath.mpf('1e-20')\nev.close(v, 1, rtol=1e-50)", "refuted", ""),
     "irrational_order": (S, "ev.at_most(sympy.exp(sympy.Rational(1, 10**40)), 1)", "refuted", "by 1.0e-40"),
@@ -101,7 +112,7 @@ CASES = {
     "beyond_floats": (R, "ev.less(1.5, math.factorial(200)); ev.close(mpmath.gamma(201), math.factorial(200), rtol=1e-12)", "sampled", ""),
     "containers": (S, "ev.equal([{x: 1}, [1, [2, 3]], {(1, 2)}], [{x: 1}, (1, (2, 3)), {(1, 2)}])", "computed", ""),
     "counterexamples": (S, "ev.equal([7], [])", "refuted", "[7]"),
-    "sets_of_forms": (S, "ev.equal({1 - sympy.sqrt(2)}, {-1 / (1 + sympy.sqrt(2))})", "inconclusive", "lists"),
+    "sets_of_forms": (S, "ev.equal({1 - sympy.sqrt(2)}, {-1 / (1 + sympy.sqrt(2))})", "computed", ""),
     "itself_in_a_list": (R, "ev.close([grid], [grid], rtol=1e-9)", "vacuous", "with itself"),
     "masked": (R, "ev.less(np.ma.masked_greater(grid, 1.5), 3)", "error", "masked"),
     "thread_dies": (S, "ev.equal(1, 1); t = threading.Thread(target=lambda: 1 / 0); t.start(); t.join()", "error", "in a thread"),
@@ -119,8 +130,8 @@ CASES = {
     "underflow": (R, "ev.at_most(np.exp(-800 * grid), np.exp(-900 * grid))", "vacuous", "underflow"),
     "tight_at_zero": (R, "ev.at_most(np.sin(grid - 1), grid - 1)", "sampled", ""),
     "frame_itself": (R, "s = Series(a=1.0, b=2.0); ev.close(s, s, rtol=1e-9)", "vacuous", "with itself"),
-    "shuffled_labels": (R, "ev.less(Series(a=1, b=5), Series(b=2, a=6))", "error", "different orders"),
-    "shifted_labels": (R, "ev.less(Series(a=1, b=5), Series(b=5, c=6))", "sampled", ""),
+    "shuffled_labels": (R, "ev.less(Series(a=1, b=5), Series(b=2, a=6))", "error", "labels disagree"),
+    "shifted_labels": (R, "ev.less(Series(a=1, b=5), Series(b=5, c=6))", "error", "labels disagree"),
     "inner_given": (R, "@given(st.floats(1, 2))\ndef inner(u): ev.less(u, 3)\ninner()", "sampled", ""),
     "inner_given_returns_early": (R, "@given(st.floats(1, 2))\ndef inner(u):\n    if u == 1: ev.less(u, 1.5)\ninner()", "vacuous", "few examples"),
     "tree_of_arrays": (R, "ev.close({'w': grid}, {'w': grid + 0}, rtol=1e-9)", "error", "flatten"),
@@ -141,7 +152,7 @@ CASES = {
     "wrong_mean": (R, "ev.agrees(ev.rng.normal(2, 1, 400), 1)", "refuted", "false-alarm rate of 0.0001"),
     "huge_variance": (R, "ev.agrees(ev.rng.normal(5, 1e3, 50), 1)", "vacuous", "vary too much"),
     "mean_zero": (R, "ev.agrees(ev.rng.normal(0, 1, 400), 0)", "vacuous", "control"),
-    "mean_zero_with_control": (R, "ev.agrees(ev.rng.normal(0, 1, (400, 3)), 0)" + CONTROL, "statistical", ""),
+    "mean_zero_with_control": (R, "ev.agrees(ev.rng.normal(0, 1, (400, 3)), 0)\nwith ev.control('c'): ev.agrees(ev.rng.normal(1, 1, 400), 0)", "statistical", ""),
     "basel": (N, "ev.close(mpmath.zeta(2), mpmath.pi**2 / 6)", "numeric", ""),
     "module_constant": (N, "ev.close(ROOT_TWO**2, 2); ev.close(mpmath.mpf(1) / 3, Fraction(1, 3))", "numeric", ""),
     "sympy_number": (N, "ev.close(sympy.sqrt(2), ROOT_TWO)", "numeric", ""),
@@ -156,6 +167,83 @@ CASES = {
     "compared_in_control": (P, "ev.reproduces('gap', 0.00039)\nwith ev.control('c'): ev.reproduces('steps', 1)", "vacuous", "steps"),
     "misnamed": (P, "ev.reproduces('gaps', 1)", "error", "gap, steps"),
     "unpublished": (P, "ev.ranges('gap', [1e-4, 3.9e-4, 1]); ev.ranges('steps', [5, 1200, 800, None], [0, 1, 1, 0])", "inconclusive", "1 of 3"),
+    # Guarantees
+    "complete": (C, "ev.equal(7 * 13, 91)", "exact", ""),
+    "complete_in_balls": (C, "ev.less(flint.arb.pi(), Fraction(22, 7))", "certified", ""),
+    "complete_truth": (C, "ev.equal(sympy.isprime(7), True)", "exact", ""),
+    "complete_but_rounded": (C, "ev.close(0.1 + 0.2, 0.3, rtol=1e-12)", "numeric", ""),
+    "complete_but_drawn": (C, "ev.less(draw(), 9)", "sampled", ""),
+    "complete_with_own_tolerance": (C, "ev.equal(abs(1e-5 - 3e-5) < 1e-3, True)", "computed", ""),
+    "complete_count_of_nan": (C, "ev.equal(int((grid * np.nan > 1e-9).sum()), 0)", "computed", ""),
+    # Controls
+    "control_of_another_kind": (R, "ev.less(abs(grid - grid), 1e-8)" + CONTROL, "vacuous", "same kind"),
+    "control_for_a_mean": (R, "ev.agrees(ev.rng.normal(0, 1, 400), 0)" + CONTROL, "vacuous", "same kind"),
+    "control_for_none": (S, "ev.equal({}.get(1), None)" + CONTROL, "vacuous", "same kind"),
+    "narrower_control": (R, "ev.close(0.4, 0, atol=1)" + CONTROL, "vacuous", "as wide"),
+    "narrower_bound": (R, "ev.less(5e-7, 1e-6)\nwith ev.control('c'): ev.less(5e-7, 1e-9)", "vacuous", "as wide"),
+    "sharper_control_of_a_mean": (R, "ev.agrees(ev.rng.normal(5, 1e3, 9), 0)\nwith ev.control('c'): ev.agrees(ev.rng.normal(1, 1, 400), 0)", "vacuous", "as wide"),
+    "scaled_tolerance": (G, "ev.close(t - t, 0, atol=1e-9 * t)\nwith ev.control('c'): ev.close(2 - t, 0, atol=1e-9 * t)", "sampled", ""),
+    "missing_abs": (R, "ev.less(1.0 - 500.0, 1e-9)", "vacuous", "two sides"),
+    # Threads and pools
+    "lost_in_map": (S, "with futures.ThreadPoolExecutor(2) as p: p.map(lambda n: ev.equal(1 // (n < 2), 1), range(9))", "error", "ZeroDivision"),
+    "lost_in_future": (S, "ev.equal(1, 1); futures.ThreadPoolExecutor(1).submit(divmod, 1, 0)", "error", "ZeroDivision"),
+    "lost_in_processes": (S, "ev.equal(1, 1)\nwith futures.ProcessPoolExecutor(1) as p: p.submit(divmod, 1, 0)", "error", "ZeroDivision"),
+    "lost_in_async": (S, "ev.equal(1, 1); p = multiprocessing.pool.ThreadPool(1); p.apply_async(divmod, (1, 0)); p.close(); p.join()", "error", "ZeroDivision"),
+    "lost_in_imap": (S, "ev.equal(1, 1); p = multiprocessing.pool.ThreadPool(1); p.imap(math.sqrt, [1, -1]); p.close(); p.join()", "error", "ValueError"),
+    "lost_in_task": (S, "async def bad(): 1 / 0\nasync def main(): asyncio.create_task(bad()); await asyncio.sleep(0)\nasyncio.run(main()); ev.equal(1, 1)", "error", "ZeroDivision"),
+    "late_thread": (S, "ev.equal(1, 1); threading.Timer(0.05, lambda: ev.equal(1, 2)).start()", "refuted", "1 is not 2"),
+    "handled_in_future": (S, "with futures.ThreadPoolExecutor(1) as p: ev.equal(type(p.submit(divmod, 1, 0).exception()).__name__, 'ZeroDivisionError')", "computed", ""),
+    "sound_pools": (S, "with futures.ThreadPoolExecutor(2) as p: p.map(lambda n: ev.equal(n + n, 2 * n), range(9))\nwith multiprocessing.pool.ThreadPool(1) as p: ev.equal(list(p.imap(abs, [-2])), p.map_async(abs, [2]).get())", "computed", ""),
+    # Helpers and branches
+    "idle_helper": (S, "ev.equal(2 + 2, 4); compare_all(ev, [])", "vacuous", "compared nothing"),
+    "once_idle_helper": (S, "compare_all(ev, [(1, 1)])\ncompare_all(ev, [])", "vacuous", "compared nothing"),
+    "idle_inner_helper": (S, "ev.equal(2 + 2, 4); compare_through([], ev=ev)", "vacuous", "compared nothing"),
+    "idle_method": (S, "ev.equal(2 + 2, 4); HELPER.compare(ev, [])", "vacuous", "compared nothing"),
+    "idle_closure": (S, "def each(cases):\n    for n in cases: ev.equal(n, 1)\neach([1])\neach([])", "vacuous", "compared nothing"),
+    "helper_always_returns": (S, "ev.equal(2 + 2, 4); compare_if_any(ev, [])", "vacuous", "seldom or never"),
+    "helper_may_return": (S, "compare_if_any(ev, [1])\ncompare_if_any(ev, [])", "computed", ""),
+    "helper_in_branch": (S, "ev.equal(2 + 2, 4)\nif not grid.size: compare_all(ev, [])", "computed", ""),
+    "for_else": (S, "for n in range(2, 91):\n    if 91 % n == 0: ev.equal(n * (91 // n), 91); break\nelse: ev.equal('none', 'a factor')", "computed", ""),
+    "search_that_returns": (S, "for n in range(2, 91):\n    if 91 % n == 0: return ev.equal(n * (91 // n), 91)\nev.equal('none', 'a factor')", "computed", ""),
+    "try_else": (S, "try: 1 // 0\nexcept ZeroDivisionError as e: ev.equal(len(e.args), 1)\nelse: ev.equal('no error', 'an error')", "computed", ""),
+    # One thing on both sides
+    "same_name": (S, "lhs, rhs = x**2, x; ev.equal(lhs, lhs)", "vacuous", "with itself"),
+    "same_element": (R, "for i in range(3): ev.close(grid[i], grid[i], rtol=1e-9)", "vacuous", "with itself"),
+    "alias": (S, "lhs = x**2\nrhs = lhs\nev.equal(lhs, rhs)", "vacuous", "with itself"),
+    "copy": (R, "ev.close(grid, grid.copy(), rtol=1e-9)", "vacuous", "with itself"),
+    "earlier_value": (S, "n = 4\nbefore = n\nn = n * n // 4\nev.equal(before, n)", "computed", ""),
+    "same_call": (S, "ev.equal(sympy.expand(x), sympy.expand(x))", "vacuous", "same call"),
+    "own_mean": (R, "s = ev.rng.normal(5, 1, 99); ev.agrees(s, sum(s) / 99)", "vacuous", "own mean"),
+    "own_round_mean": (R, "s = ev.rng.random(1000) < 0.5\np = float(s.mean())\nev.agrees(s, p)", "vacuous", "own mean"),
+    "own_mean_subtracted": (R, "s = ev.rng.normal(5, 1, 99); ev.agrees(s - s.mean(), 0)\nwith ev.control('c'): ev.agrees(s, 0)", "vacuous", "own mean"),
+    "same_labels": (R, "ev.less(Series(a=1, b=5), Series(a=2, b=6))", "sampled", ""),
+    "labels_in_lists": (R, "ev.less([Series(a=1)], [Series(b=2)])", "error", "labels disagree"),
+    # Nothing found
+    "no_counterexample": (S, "ev.equal([n for n in range(50) if n * (n + 1) % 2], [])", "computed", ""),
+    "none_collected": (S, "bad = []\nev.equal(bad, []); ev.equal(np.flatnonzero(grid < 0), []); ev.equal({n: 1 for n in bad}, {})", "computed", ""),
+    "some_found": (S, "ev.equal(np.flatnonzero(grid > 1), [])", "refuted", ""),
+    "both_routes_empty": (S, "ev.equal([n for n in range(0)], sorted([]))", "vacuous", "no elements"),
+    "rare_event": (R, "ev.agrees((ev.rng.random(2000) < 1e-6).astype(float), 1e-6)", "vacuous", "more samples"),
+    # Rounding and one-sided tests
+    "tight_order": (R, "ev.at_most(0.1 + 0.2, 0.3)", "inconclusive", "rounding error"),
+    "tolerant_order": (R, "ev.at_most(0.1 + 0.2, 0.3, rtol=1e-12)", "sampled", ""),
+    "past_the_tolerance": (R, "ev.at_most(0.3 + 1e-9, 0.3, rtol=1e-12)", "refuted", ""),
+    "mean_at_its_bound": (R, "ev.mean_at_most(ev.rng.normal(1, 1, 400), 1)", "statistical", ""),
+    "mean_below_its_bound": (R, "ev.mean_at_most(ev.rng.normal(-9, 1, 400), 1)", "statistical", ""),
+    "mean_past_its_bound": (R, "ev.mean_at_most(ev.rng.normal(2, 1, 400), 1)", "refuted", ""),
+    # Reported values
+    "printed_beside_a_bound": (P, "print(ev.reported['gap']); ev.at_most(0.0002, 1.0); ev.reproduces('steps', 1201)", "vacuous", "gap"),
+    "printed_and_reproduced": (P, "print(dict(ev.reported)); ev.reproduces('gap', 0.00039); ev.reproduces('steps', 1201)", "replayed", ""),
+    "through_items": (P, "for name, typed in ev.reported.items(): ev.at_most(float(typed.strip('>')), {'gap': 0.0004, 'steps': 1201}[name])", "replayed", ""),
+    "through_arithmetic": (P, "ev.close(0.000391 / float(ev.reported['gap']), 1, rtol=0.01); ev.reproduces('steps', 1201)", "replayed", ""),
+    "on_both_sides": (P, "gap = float(ev.reported['gap']); ev.less(abs(0.000391 - gap), gap / 20); ev.reproduces('steps', 1201)", "replayed", ""),
+    "against_itself": (P, "gap = ev.reported['gap']; ev.close(float(gap) + 1e-12, float(gap), rtol=1e-3); ev.reproduces('steps', 1201)", "vacuous", "gap"),
+    "beside_a_timing": (P, "import time; print(ev.reported['gap']); ev.less(0, time.time_ns() / 7); ev.reproduces('steps', 1201)", "vacuous", "gap"),
+    "echo": (P, "ev.reproduces('gap', float(ev.reported['gap'])); ev.reproduces('steps', 1201)", "vacuous", "follows the paper"),
+    "echo_of_text": (P, "for name, typed in ev.reported.items(): ev.reproduces(name, typed)", "vacuous", "follows the paper"),
+    "echo_with_noise": (P, "ev.reproduces('gap', float(Fraction(ev.reported['gap'])) + 1e-8 * ev.rng.random()); ev.reproduces('steps', 1201)", "vacuous", "gap"),
+    "echo_of_a_bound": (P, "ev.reproduces('gap', 0.00039); ev.reproduces('steps', int(ev.reported['steps'][1:]) + 1)", "vacuous", "steps"),
+    "second_miss": (P, "ev.reproduces('gap', 1); ev.reproduces('steps', 7)", "refuted", "gives 7"),
 }  # fmt: skip
 
 
@@ -191,6 +279,11 @@ class TestOneRun:
 
     def test_a_control_counts_once_by_name(self, entries):
         assert (entries["property"]["controls"], entries["mean"]["controls"]) == (1, 0)
+
+    def test_a_guarantee_says_why_and_on_what_it_rests(self, entries):
+        assert entries["complete"]["checks"][0]["complete"] == "These are all the cases."
+        assert entries["complete"]["trusts"] == ["code"]
+        assert "trusts" not in entries["integers"]
 
     def test_margins_are_recorded(self, entries):
         (close,) = entries["floats_are_no_guarantee"]["checks"][0]["comparisons"]
