@@ -50,7 +50,7 @@ class _Witness:
         asserted, value = _asserted(orig), expl.partition("\n")[0]
         if flaw := _flaw(asserted, value):
             self.problems.append(("vacuous", flaw.format(lineno)))
-        elif not (isinstance(asserted, ast.Constant)):
+        elif not isinstance(asserted, ast.Constant):
             self.asserted = True
 
     @pytest.hookimpl(wrapper=True, trylast=True)

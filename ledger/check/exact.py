@@ -21,8 +21,6 @@ _BOTH_NONE = _EQUAL._replace(
     needs_control=True,
     detail="both sides are None, as from a function that lacks a `return`. If that is meant, add a control.",
 )
-_PRODUCTS_ONLY = {"power_base": False, "power_exp": False, "log": False}
-_UNLIKE_MATRICES = "the matrices differ once multiplied out. Compare `as_explicit()` at a fixed size."
 _FLINT_RINGS = ("fmpz", "fmpq", "nmod", "fq_default")  # how the names of their elements' types start
 _MOST_PAIRS_TRIED = 400
 
@@ -224,7 +222,9 @@ def _equal_scalars(x: Any, y: Any) -> Finding:
     if any(type(side).__name__.endswith("_series") for side in (x, y)):
         return _equal_series(x, y)
     if any(hasattr(side, "free_symbols") and not getattr(side, "is_Poly", False) for side in (x, y)):
-        return _equal_expressions(x, y)
+        from ledger.check.expressions import equal_expressions
+
+        return equal_expressions(x, y, _EQUAL) or _undecided(x, y)
     return _equal_in_ring(x, y)
 
 
@@ -267,19 +267,3 @@ def _in_ring(value: Any, other: Any) -> Any:
     if not isinstance(value, Fraction):
         return value
     return value.numerator if value.denominator == 1 else (other * 0 + value.numerator) / value.denominator
-
-
-def _equal_expressions(x: Any, y: Any) -> Finding:
-    import sympy
-
-    if not all(isinstance(side, sympy.Expr | int | Fraction) for side in (x, y)):
-        return _EQUAL if type(x) is type(y) and x == y else _undecided(x, y)
-    if all(isinstance(side, sympy.MatrixExpr) for side in (x, y)):
-        if x.shape == y.shape and x.expand(**_PRODUCTS_ONLY) == y.expand(**_PRODUCTS_ONLY):
-            return _EQUAL
-        return Finding("inconclusive", detail=_UNLIKE_MATRICES)
-
-    from ledger.check.formulas import from_decision
-    from ledger.formula.from_sympy import decide_equal
-
-    return from_decision(decide_equal(x, y))

@@ -35,6 +35,9 @@ EQUAL = {
     "series": (flint.fmpz_series([1, 1], prec=3) ** 2, flint.fmpq_series([1, 2, 1], prec=3)),
     "residues": (flint.nmod(1, 5), 6),
     "polynomials modulo five": (Poly(x + 1, x, modulus=5), Poly(x + 6, x, modulus=5)),
+    "unknown functions": (f(x) * (gamma(x) + 1), f(x) * gamma(x) + f(x)),
+    "the product rule": (Derivative(x * f(x), x), f(x) + x * Derivative(f(x), x)),
+    "cases": (spike * (x + 1), spike * x + spike),
     "ring elements": ((t + 1) ** 2, t**2 + 2 * t + 1),
     "Gaussian rationals": (QQ_I(0, 1) ** 2, -1),
     "domain matrices": (DomainMatrix.eye(2, QQ).to_dense(), DomainMatrix.eye(2, QQ)),
@@ -67,7 +70,9 @@ FALSE = {
 }
 
 
-@pytest.mark.parametrize(("cases", "outcome"), [(EQUAL, "passed"), (UNEQUAL, "refuted"), (UNKNOWN, "inconclusive")])
+@pytest.mark.parametrize(
+    ("cases", "outcome"), [(EQUAL, "passed"), (UNEQUAL, "refuted"), (UNKNOWN, "inconclusive")]
+)
 def test_either_order_gives_the_outcome(cases, outcome):
     found = {name: (equal(a, b).outcome, equal(b, a).outcome) for name, (a, b) in cases.items()}
     assert found == dict.fromkeys(cases, (outcome, outcome))

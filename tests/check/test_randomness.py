@@ -55,7 +55,9 @@ NOT_DRAWING = {
 @pytest.fixture(scope="module")
 def grades(new_folder):
     folder, cases = new_folder(), DRAWING | NOT_DRAWING
-    checks = [f"@ledger.symbolic\ndef check_{n}(ev):\n    {body}\n    ev.less(n, 9)\n" for n, body in cases.items()]
+    checks = [
+        f"@ledger.symbolic\ndef check_{n}(ev):\n    {body}\n    ev.less(n, 9)\n" for n, body in cases.items()
+    ]
     folder.write("helpers.py", HELPERS)
     folder.write("checks/cases.py", PRELUDE + "".join(checks))
     folder.claims(*({"id": name, "check": f"checks.cases:check_{name}"} for name in cases))
