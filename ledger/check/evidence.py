@@ -29,7 +29,7 @@ def _under_hypothesis() -> bool:
 
 
 class Evidence:
-    """A check's only argument. A comparison that fails refutes its claim, and all but `reproduces` end the check."""
+    """A check's only argument. A failed comparison refutes, and all but `reproduces` end the check."""
 
     reported: Mapping[str, str]
     """The claim's `reported` values, as typed. One counts as checked if a comparison depends on it."""

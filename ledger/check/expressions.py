@@ -42,7 +42,7 @@ def _doubt(sides: Any) -> str:
         is_finite_sum = isinstance(binder, sympy.Sum | sympy.Product) and not binder.has(sympy.oo, -sympy.oo)
         if not is_finite_sum and binder.has(*rough):
             return (
-                f"{shown(binder)} may not exist, since its body may jump or diverge. Evaluate it by `doit`."
+                f"{shown(binder)} may not exist, since its body may jump or diverge. Try `doit`."
             )
     for part in _known_parts(sides, unknown):
         if decide_equal(part, part).outcome != "passed":

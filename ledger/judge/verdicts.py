@@ -5,6 +5,7 @@ from operator import attrgetter
 from typing import Any
 
 from ledger.judge.inheritance import Inheritance
+from ledger.judge.misprints import uncompared, unexcused
 from ledger.outcomes import GUARANTEES, HOLDING, Outcome, Verdict, weakest, worst
 from ledger.read import Claim, Ledger
 from ledger.records import CheckResult, Entry
@@ -17,6 +18,7 @@ _COPIED = (
     "added",
     "amended",
     "reported",
+    "misprints",
     "expect",
     "because",
     "uses",
@@ -40,6 +42,8 @@ def judge(ledger: Ledger, results: Mapping[str, list[CheckResult]], selected: se
         if name in selected:
             entry["selected"] = True
             entry["accepted"] = _is_accepted(entry, claim)
+            if claim.expect == "refuted" and entry["checks"] and (why := unexcused(claim, entry["checks"])):
+                entry["accepted"], entry["reason"] = False, why
     return {name: entries[name] for name in ledger.claims}
 
 
@@ -99,19 +103,8 @@ def _entry(claim: Claim, checks: list[CheckResult] | None) -> Entry:
 
 def _own_outcome(claim: Claim, checks: list[CheckResult]) -> tuple[Outcome, str]:
     outcome = worst([check["outcome"] for check in checks])
-    if claim.reported and outcome in ("passed", "inconclusive"):
-        unused = set(claim.reported).intersection(
-            *(
-                check.get("uncompared", ())
-                for check in checks
-                if check.get("kind") not in ("formula", "pytest")
-            )
-        )
-        if unused:
-            return "vacuous", (
-                f"no check compares the reported {', '.join(sorted(unused))}. "
-                "Call `ev.reproduces` or `ev.ranges` for each, or remove it from the claim."
-            )
+    if claim.reported and outcome in ("passed", "inconclusive") and (reason := uncompared(claim, checks)):
+        return "vacuous", reason
     if outcome == "passed":
         return outcome, ""
     return outcome, next(check.get("message", "") for check in checks if check["outcome"] == outcome)

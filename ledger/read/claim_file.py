@@ -91,11 +91,20 @@ class ClaimFileReader(Values):
             elif key in LINK_KEYS:
                 links[key] = self._names(value, key)
                 setattr(claim, key, tuple(links[key]))
+            elif key == "misprints":
+                pairs = self.pairs(value, "`misprints`")
+                links[key] = {name: self.place(named) for name, (named, _) in pairs.items()}
+                claim.misprints = {name: self._tex(why, "reason") for name, (_, why) in pairs.items()}
             else:
                 self._set(claim, key, value)
         if ("expect" in fields) != ("because" in fields):
             given = fields.get("expect") or fields["because"]
             self.fault(given, "`expect` and `because` stand together: a verdict, and why. Add the other.")
+        if claim.misprints:
+            if claim.expect not in (None, "refuted"):
+                self.fault(fields["expect"], "with `misprints`, it is expected to be refuted. Remove this.")
+            reasons = " ".join(dict.fromkeys(claim.misprints.values()))
+            claim.expect, claim.because = "refuted", claim.because or reasons
         if claim.checks and claim.checks[0].crosscheck:
             self.fault(fields["crosscheck"], "a `crosscheck` stands beside a `check`. Add one, or rename it.")
         if not claim.id:

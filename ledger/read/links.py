@@ -28,6 +28,9 @@ def check_names(
                     faults.unknown(
                         place, "citation", name, citations, "Add it to a .bib file beside the claims."
                     )
+            elif key == "misprints":
+                if name not in (reported := draft.claim.reported):
+                    faults.unknown(place, "reported value", name, reported, "A misprint is one of those.")
             elif name not in by_id:
                 if name not in unread:
                     faults.unknown(place, "id", name, by_id, "Add that claim, or remove it here.")

@@ -39,6 +39,7 @@ class Claim:
     cites: tuple[str, ...] = ()
     see: tuple[str, ...] = ()
     reported: dict[str, str] = field(default_factory=dict)
+    misprints: dict[str, str] = field(default_factory=dict)  # with them, it expects to be refuted
     expect: Verdict | None = None
     because: str = ""
     timeout: float | None = None
