@@ -41,9 +41,7 @@ def _doubt(sides: Any) -> str:
     for binder in sides.atoms(*_BINDERS):
         is_finite_sum = isinstance(binder, sympy.Sum | sympy.Product) and not binder.has(sympy.oo, -sympy.oo)
         if not is_finite_sum and binder.has(*rough):
-            return (
-                f"{shown(binder)} may not exist, since its body may jump or diverge. Try `doit`."
-            )
+            return f"{shown(binder)} may not exist, since its body may jump or diverge. Try `doit`."
     for part in _known_parts(sides, unknown):
         if decide_equal(part, part).outcome != "passed":
             return f"{shown(part)} may have no value."

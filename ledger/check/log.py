@@ -35,7 +35,7 @@ _MOST_MISSES_TOLD = 20
 _SITE_ORDER: tuple[Outcome, ...] = ("refuted", "error", "inconclusive", "passed", "vacuous")
 
 Place = tuple[str, int]  # a file and a line
-Problem = tuple[Outcome, str]
+_Ending = tuple[Outcome, str]
 
 
 class Site:
@@ -111,7 +111,7 @@ def _details(sites: list[Site], most: int) -> str:
     return told + (f"; and {len(sites) - most} more in the report" if len(sites) > most else "")
 
 
-def _worst(problems: list[Problem]) -> Problem:
+def _worst(problems: list[_Ending]) -> _Ending:
     return min(problems, key=lambda problem: OUTCOMES.index(problem[0]))
 
 
@@ -120,7 +120,7 @@ class Log:
         self.sites: dict[object, Site] = {}
         self.callers: set[Place] = set()  # the calls of helpers during which something was compared
         self.controls: dict[str, str | None] = {}  # each one's witness, once it has failed
-        self.problems: list[Problem] = []
+        self.problems: list[_Ending] = []
         self.comparisons_made = 0
         self.example = self.examples = 0  # under Hypothesis: the present one, and how many were completed
         self.gave_up = False
@@ -179,7 +179,7 @@ class Log:
         unvouched = site.finding.needs_control and not any(c.vouches_for(site) for c in self.sites.values())
         return "vacuous" if unvouched else site.finding.outcome
 
-    def _problems(self, claimed: list[Site]) -> list[Problem]:
+    def _problems(self, claimed: list[Site]) -> list[_Ending]:
         problems, ranged = list(self.problems), []
         for site in claimed:
             outcome = self._outcome(site)
@@ -196,7 +196,7 @@ class Log:
             problems.append(("inconclusive", f"of the replays, {_details(ranged, _MOST_RANGES_TOLD)}."))
         return problems + self._idle_controls()
 
-    def _idle_controls(self) -> list[Problem]:
+    def _idle_controls(self) -> list[_Ending]:
         undecided = {site.control for site in self.sites.values() if site.finding.outcome == "inconclusive"}
         return [
             ("inconclusive", f"the control {name!r} could not be decided.")

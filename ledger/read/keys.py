@@ -7,7 +7,17 @@ FILE_KEYS = ("paper", "manuscript", "macros", "hypotheses", "claims")
 PROSE_KEYS = ("statement", "title", "scope", "note", "because", "amended")  # may hold TeX
 LINK_KEYS = ("uses", "assumes", "cites", "see")
 HYPOTHESIS_KEYS = ("id", *PROSE_KEYS[:-1], "source", "cites", "see", "check", "expect", "timeout")
-CLAIM_KEYS = (*HYPOTHESIS_KEYS, "status", "uses", "assumes", "reported", "misprints", "added", "amended", "crosscheck")
+CLAIM_KEYS = (
+    *HYPOTHESIS_KEYS,
+    "status",
+    "uses",
+    "assumes",
+    "reported",
+    "misprints",
+    "added",
+    "amended",
+    "crosscheck",
+)
 CHECK_KEYS = ("formula", "for", "pytest")
 
 ID = re.compile(r"[^\W_][\w.:-]{0,199}")

@@ -48,7 +48,11 @@ def test_exactly_the_misprints_have_to_fail(folder):
         assert entries[name]["accepted"] == (objection is None), name
         assert (objection or "") in entries[name]["reason"]
     known = entries["known"]
-    assert [known[key] for key in ("verdict", "expect", "because")] == ["refuted", "refuted", "It should be 0.5."]
+    assert [known[key] for key in ("verdict", "expect", "because")] == [
+        "refuted",
+        "refuted",
+        "It should be 0.5.",
+    ]
     assert [value["matches"] for value in known["checks"][0]["values"]] == [False, True]
 
 
