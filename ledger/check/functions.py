@@ -188,7 +188,7 @@ class _Check:
         )
         result["kind"] = marking.kind
         if result.get("grade") in GUARANTEES:
-            result["complete"], result["trusts"] = marking.complete, list({"code": None} | log.trusts)
+            result["complete"], result["trusts"] = marking.complete, ["code", *log.trusts]
         if source:
             file = source.code.co_filename.removeprefix(self.setting.root + os.sep).replace(os.sep, "/")
             result["where"], result["source"] = (

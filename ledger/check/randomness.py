@@ -89,7 +89,7 @@ def watch_jax(random: Any) -> None:
 
 
 class _WatchedLock(_thread.RLock):  # type: ignore[misc]
-    def __enter__(self) -> Any:
+    def __enter__(self) -> Any:  # type: ignore[override]
         if not (_in_check and _drew):
             _see(sys._getframe(1))
         return self.acquire()

@@ -64,7 +64,7 @@ def test_the_example_checks_hold(folder):
         *({"id": name, "check": f"checks.basics:{name}"} | reported.get(name, {}) for name in names)
     )
     grades = [entry["grade"] for entry in folder.verify().values()]
-    assert grades == ["computed", "numeric", "sampled", "statistical", "replayed", "statistical"]
+    assert grades == ["computed", "exact", "numeric", "sampled", "statistical", "replayed", "statistical"]
 
 
 def test_the_example_claim_file_is_readable_and_the_settings_are_the_defaults(folder):
