@@ -50,6 +50,11 @@ class Value(TypedDict):
     samples: NotRequired[list[float]]  # sorted, uncensored, thinned to at most 200
 
 
+class Problem(TypedDict):
+    outcome: Outcome
+    message: str
+
+
 class Figure(TypedDict):
     name: str
     caption: str
@@ -113,7 +118,8 @@ class CheckResult(TypedDict):
     comparisons: NotRequired[list[Comparison]]
     controls: NotRequired[list[Control]]
     values: NotRequired[list[Value]]
-    uncompared: NotRequired[list[str]]  # reported values that it never looked at
+    uncompared: NotRequired[list[str]]  # reported values on which none of its comparisons depends
+    besides_values: NotRequired[Problem]  # if reported values refuted it: the worst of what else went wrong
     figures: NotRequired[list[Figure]]
     tables: NotRequired[list[Table]]
     attachments: NotRequired[list[Attachment]]
