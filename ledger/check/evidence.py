@@ -11,7 +11,7 @@ from fractions import Fraction
 from types import FrameType
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from ledger.check import approximate, exact, exhibits, order, reported, statistical
+from ledger.check import approximate, exact, exhibits, order, quoting, reported, statistical
 from ledger.check.alteration import Run
 from ledger.check.approximate import Tolerance
 from ledger.check.finding import ComparisonFailed, Finding, GaveUp, Unusable
@@ -232,8 +232,8 @@ class Evidence:
             self._end_owner(site.finding)
             raise
         self._end_owner(finding)
-        if finding.outcome == "refuted" and self._example:
-            finding = finding._replace(detail=f"{finding.detail}, for {self._example()}")
+        if finding.outcome == "refuted" and (case := self._case(call, sys._getframe(2))):
+            finding = finding._replace(detail=f"{finding.detail}, for {case}")
         site.add(finding, str(label), self._log.example)
         if self._control is None:
             self._log.comparisons_made += 1
@@ -245,6 +245,11 @@ class Evidence:
             if self._control is not None and self._log.controls[self._control] is None:
                 self._log.controls[self._control] = finding.detail
             raise ComparisonFailed(finding.detail)
+
+    def _case(self, call: str, caller: FrameType) -> str:
+        """The Hypothesis example and the loop variables. A reported value is named by its witness."""
+        loops = quoting.loop_case(caller) if self._control is None and KINDS[call] != "reported" else ""
+        return ", ".join(filter(None, (self._example() if self._example else "", loops)))
 
     def _site(self, call: str, value_name: str, caller: FrameType) -> Site:
         file = caller.f_code.co_filename
@@ -258,6 +263,7 @@ class Evidence:
             self._log.sites[key] = Site(
                 call, file, caller.f_lineno, f"{where.replace(os.sep, '/')}:{caller.f_lineno}", self._control
             )
+            self._log.sites[key].quotation = quoting.quote(caller)
             self._log.sites[key].under_inner_given = self._example is None and _under_hypothesis()
         return self._log.sites[key]
 

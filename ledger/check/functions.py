@@ -8,7 +8,7 @@ from contextlib import redirect_stdout
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from ledger.check import concurrency, hollow, randomness
+from ledger.check import concurrency, hollow, quoting, randomness
 from ledger.check.alteration import Run, Trial
 from ledger.check.evidence import Evidence
 from ledger.check.examples import note_return, run_examples
@@ -21,7 +21,7 @@ from ledger.check.seeding import seed_globals
 from ledger.check.sharing import Needs
 from ledger.check.source import Source, habits_of, unwrapped
 from ledger.outcomes import GUARANTEES, Grade, weakest
-from ledger.records import CheckResult
+from ledger.records import CheckResult, Helper
 
 _BEST_GRADE: dict[str, Grade] = {
     "symbolic": "computed",
@@ -190,11 +190,10 @@ class _Check:
         if result.get("grade") in GUARANTEES:
             result["complete"], result["trusts"] = marking.complete, ["code", *log.trusts]
         if source:
-            file = source.code.co_filename.removeprefix(self.setting.root + os.sep).replace(os.sep, "/")
-            result["where"], result["source"] = (
-                f"{file}:{source.code.co_firstlineno}",
-                "\n".join(source.lines),
-            )
+            own = _quoted(source, self.setting.root)
+            result["where"], result["source"] = own["where"], own["source"]
+        if helpers := quoting.helpers(source, (site.quotation for site in log.sites.values())):
+            result["helpers"] = [_quoted(helper, self.setting.root) for helper in helpers]
         if evidence._values:
             result["values"] = list(evidence._values.values())
         if evidence._figures:
@@ -217,3 +216,10 @@ def _doubt_flags(function: Any, log: Log) -> None:
             if site.of_truths and habits.calls_allclose:
                 site.doubt(_HIDDEN)
                 site.grade = "numeric"
+
+
+def _quoted(source: Source, root: str) -> Helper:
+    file = source.code.co_filename
+    file = file.removeprefix(root + os.sep) if file.startswith(root + os.sep) else os.path.basename(file)
+    where = f"{file.replace(os.sep, '/')}:{source.code.co_firstlineno}"
+    return {"where": where, "source": "\n".join(source.lines)}

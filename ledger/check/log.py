@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ledger.check.finding import Finding
+from ledger.check.quoting import Quotation
 from ledger.outcomes import GRADES, OUTCOMES, Grade, Outcome, Trust, weakest
 from ledger.records import CheckResult, Comparison
 
@@ -29,6 +30,7 @@ _FEW_EXAMPLES = (
 _UNFIT_CONTROL = (
     " A control counts only if it fails in the same kind of comparison, under a tolerance as wide."
 )
+_AGREEING = "To agree is to round to the reported value, or to meet its bound."
 _ENOUGH_INNER_EXAMPLES = 10  # a tenth of those that Hypothesis runs by default
 _MOST_RANGES_TOLD = 3
 _MOST_MISSES_TOLD = 20
@@ -46,6 +48,7 @@ class Site:
         self.examples = 0  # the Hypothesis examples that reached it
         self._last_example = -1
         self.label = ""
+        self.quotation = Quotation()
         self.calls = self.cases = 0
         self.under_inner_given = False
         self.of_truths = self.of_flags = self.of_empties = True  # in every call
@@ -94,7 +97,7 @@ class Site:
         return f"`{self.call}` at {self.where}" + (f" ({self.label})" if self.label else "")
 
     def record(self, outcome: Outcome) -> Comparison:
-        return {
+        record: Comparison = {
             "call": self.call,
             "where": self.where,
             "label": self.label,
@@ -104,11 +107,16 @@ class Site:
             "tolerance": self.tolerance,
             "margin": self.finding.detail if self.finding.outcome == "refuted" else self.finding.margin,
         }
+        if (own := dict(self.finding.tolerance)) != self.tolerance:
+            record["margin_tolerance"] = own
+        if self.quotation.call:
+            record["code"] = self.quotation.call
+        return record
 
 
 def _details(sites: list[Site], most: int) -> str:
     told = "; ".join(site.finding.detail for site in sites[:most])
-    return told + (f"; and {len(sites) - most} more in the report" if len(sites) > most else "")
+    return told + (f"; and {len(sites) - most} more" if len(sites) > most else "")
 
 
 def _worst(problems: list[_Ending]) -> _Ending:
@@ -193,7 +201,9 @@ class Log:
             elif site.under_inner_given and site.calls < _ENOUGH_INNER_EXAMPLES:
                 problems.append(("vacuous", f"{site.name}: {_FEW_EXAMPLES}"))
         if ranged:
-            problems.append(("inconclusive", f"of the replays, {_details(ranged, _MOST_RANGES_TOLD)}."))
+            problems.append(
+                ("inconclusive", f"of the replays, {_details(ranged, _MOST_RANGES_TOLD)}. {_AGREEING}")
+            )
         return problems + self._idle_controls()
 
     def _idle_controls(self) -> list[_Ending]:

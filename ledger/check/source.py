@@ -34,8 +34,17 @@ class Source(NamedTuple):
         code, lines = function.__code__, lines_of(function.__globals__)
         if not (lines and code.co_filename == function.__globals__.get("__file__")):
             return None
+        return cls.within(lines, code)
+
+    @classmethod
+    def within(cls, module_lines: list[str], code: CodeType) -> "Source":
         last = max([end or 0 for _, end, _, _ in code.co_positions()])
-        return cls(code, lines[code.co_firstlineno - 1 : last])
+        return cls(code, module_lines[code.co_firstlineno - 1 : last])
+
+    def contains(self, other: "Source") -> bool:
+        offset = other.code.co_firstlineno - self.code.co_firstlineno
+        same_file = self.code.co_filename == other.code.co_filename
+        return same_file and 0 <= offset <= len(self.lines) - len(other.lines)
 
 
 class Habits(NamedTuple):

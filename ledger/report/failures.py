@@ -35,9 +35,12 @@ def next_step(entry: Entry) -> str:
     verdict, name = entry["verdict"], entry["id"]
     outcomes = {check["outcome"]: check for check in reversed(entry["checks"])}
     if verdict in (*HOLDING, "open"):
-        return "It no longer fails. Remove `expect` and `because`."
-    if verdict == entry.get("expect") and not outcomes.keys() & {"error", "vacuous"}:
+        keys = "`misprints`" if "misprints" in entry else "`expect` and `because`"
+        return f"It no longer fails. Remove {keys}."
+    if verdict == entry.get("expect") and entry["accepted"]:
         return "This is expected. Mend it, or give what uses it `expect: undermined`."
+    if verdict == entry.get("expect") == "refuted" and not outcomes.keys() & {"error", "vacuous"}:
+        return "List under `misprints` exactly the values that differ, and mend whatever else went wrong."
     if verdict == "undermined":
         causes = entry.get("undermined_by", [])
         named = ", ".join(f"`{cause}`" for cause in causes[:_MOST_CAUSES_NAMED])

@@ -100,7 +100,7 @@ def test_a_proof_shows_its_steps_and_what_it_trusts_but_no_certificate(proofs):
     assert "It trusts a certificate that the kernel checked" in words and "Python" not in words
     assert "line 1 (a−b)2≥0 proved by a sum of squares" in words and "Monotone roots. If" in words
     assert "A crosscheck" in words and "RAW-CERTIFICATE" not in proofs.html
-    assert "These are all the cases: One witness proves" in proofs.words("ours")
+    assert "Its cases are all the cases: One witness proves" in proofs.words("ours")
 
 
 def test_a_counterexample_is_typeset_with_its_mend(proofs):
@@ -111,6 +111,15 @@ def test_a_comparison_shows_its_code_and_the_figures_of_one_case(proofs):
     words = proofs.words("means")
     assert "ev.close(fast(x), slow(x), atol=size)" in words and "def compare(ev" in words
     assert "0.0005% of the tolerance (atol 4.6e-08)" in words and "0.00035" not in words
+
+
+def test_a_value_that_differs_is_marked(make, draw):
+    values = [{"name": name, "reported": "1", "replayed": "2", "matches": name == "c"} for name in "abc"]
+    keys = {"reported": dict.fromkeys("abc", "1"), "misprints": {"a": "A typo."}}
+    words = draw(make.document(make.entry("t", "refuted", checks=[make.check(values=values)], **keys))).words(
+        "t"
+    )
+    assert "a misprint12 b differs12 c12" in words
 
 
 def test_a_refuted_hypothesis_is_not_called_open(proofs):

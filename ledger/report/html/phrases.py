@@ -33,9 +33,10 @@ def worth(entry: Entry) -> str:
     return text
 
 
-def check_name(check: CheckResult) -> Markup:
-    """What stands for a check that has no typeset statement."""
-    return Markup(f"<code>{escape(check['check'])}</code>")
+def check_names(checks: list[CheckResult]) -> Markup:
+    """Stands for the checks that have no typeset statement. A function is named without its module."""
+    names = (check["check"].rpartition(":")[2] if "source" in check else check["check"] for check in checks)
+    return Markup(", ".join(f"<code>{escape(name)}</code>" for name in names))
 
 
 def contents(entry: Entry) -> str:

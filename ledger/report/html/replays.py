@@ -26,6 +26,7 @@ class Row:
     name: str
     reported: str
     replayed: str  # empty if no check replayed it
+    differs: bool = False
     agreement: str = ""  # these are for a value replayed over many instances
     criterion: str = ""
     position: str = ""
@@ -42,7 +43,7 @@ def rows(entry: Entry) -> list[Row]:
 
 def _row(value: Value) -> Row:
     if "replays" not in value:
-        return Row(value["name"], value["reported"], value["replayed"])
+        return Row(value["name"], value["reported"], value["replayed"], value.get("matches") is False)
     agreeing = value.get("agreeing", 0)
     counts = (
         (value.get("below", 0), "below it"),

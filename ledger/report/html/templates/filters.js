@@ -59,6 +59,7 @@ function show(next) {
   const showing = `Showing ${total.toLocaleString("en")} of ${entries.size.toLocaleString("en")}`;
   form.querySelector("output").textContent = wanted.length ? [showing, described()].filter(Boolean).join(": ") : "";
   document.querySelector(".nothing").hidden = total > 0 || !wanted.length;
+  for (const contents of all(".contents")) contents.hidden = wanted.length > 0;
   highlightNearScreen();
 }
 
