@@ -13,7 +13,6 @@ import sympy
 from timing import best_of
 
 from ledger.formula.decide import decide
-from ledger.formula.parser import RELATIONS
 from ledger.formula.syntax import parse
 from ledger.outcomes import GUARANTEES
 
@@ -50,7 +49,7 @@ def symbol(name, domain):
 def simplify(case):
     """Whether `simplify` passes the formula, or "cut off"."""
     symbols = {name: symbol(name, domain) for name, domain in case["for"].items()}
-    relation = next(relation for relation in RELATIONS if relation in case["formula"])
+    relation = next(relation for relation in ("==", "<=", ">=", "<", ">") if relation in case["formula"])
     signal.setitimer(signal.ITIMER_REAL, CAP)
     try:
         with suppress(Exception):

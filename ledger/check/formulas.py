@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from ledger.check.finding import Finding, Unusable
 from ledger.formula.decide import Decision, decide
+from ledger.formula.language.statement import read_statement
+from ledger.formula.language.typeset import to_tex
 from ledger.formula.syntax import FormulaError, parse
-from ledger.formula.typeset import to_tex
 from ledger.outcomes import GUARANTEES
 from ledger.records import CheckResult, FormulaSource
 
@@ -34,8 +35,8 @@ def formula(text: str, domains: Mapping[str, object]) -> Finding:
 
 
 def run_formula(typed: FormulaSource) -> CheckResult:
-    text, domains = typed["formula"][0], typed.get("for", {})
-    parsed = parse(text, domains)
+    text, domains = "; ".join(typed["formula"]), typed.get("for", {})
+    parsed = read_statement(typed)
     decision = decide(parsed)
     result: CheckResult = {
         "check": text,
@@ -43,6 +44,7 @@ def run_formula(typed: FormulaSource) -> CheckResult:
         "outcome": decision.outcome,
         "message": decision.message,
         "tex": to_tex(parsed),
+        "typed": typed,
         "domains": {
             name: domain if isinstance(domain, str) else list(domain) for name, domain in domains.items()
         },

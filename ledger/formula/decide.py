@@ -5,18 +5,19 @@ from itertools import islice
 
 from flint import fmpq
 
-from ledger.formula.balls import arithmetic as ar
 from ledger.formula.balls.evaluate import precision
 from ledger.formula.balls.intervals import end_value
 from ledger.formula.decision import Decision
 from ledger.formula.effort import Budget, Unknown
 from ledger.formula.exact.short_cuts import is_laborious, with_closed_forms
+from ledger.formula.language.statement import Statement
+from ledger.formula.language.terms import BINDERS, Formula, Node, infinite, substitute, walk
 from ledger.formula.prove import Prover
 from ledger.formula.rewrite import MAY_DIVERGE, OPAQUE, difference, lower
 from ledger.formula.search.bisection import Bisection
 from ledger.formula.search.comparison import Finding
 from ledger.formula.search.sampling import Refuted, Sampler
-from ledger.formula.tree import BINDERS, Formula, Node, infinite, substitute, walk
+from ledger.formula.theory import arithmetic as ar
 
 __all__ = ["INTERNAL_ERROR", "Decision", "decide"]
 
@@ -25,7 +26,7 @@ _PROOF_WORK = 3_000_000
 _FEWEST_POINTS = 3
 
 
-def decide(formula: Formula) -> Decision:
+def decide(statement: Statement) -> Decision:
     """The verdict on a formula. It depends on nothing else, and leaves nothing changed.
 
     >>> from ledger.formula.syntax import parse
@@ -34,6 +35,18 @@ def decide(formula: Formula) -> Decision:
     >>> decide(parse("sqrt(x**2) == x", {"x": ["-1", "1"]})).outcome
     'refuted'
     """
+    claim = statement.links[0].claim
+    domains = {name: symbol.domain for name, symbol in statement.symbols.items() if symbol.domain}
+    plain = len(statement.links) == 1 and not statement.hypotheses and len(domains) == len(statement.symbols)
+    boxed = not any(
+        end.free for symbol in statement.symbols.values() for end in symbol.kind.parameters.values()
+    )
+    if not (plain and boxed and claim.op in ("==", "<", "<=", ">", ">=")):
+        return Decision("inconclusive", message="No method applies to a statement of this form.")
+    return decide_relation(Formula(claim.args[0], claim.op, claim.args[1], domains))
+
+
+def decide_relation(formula: Formula) -> Decision:
     try:
         with precision(128):
             return _decide(formula)

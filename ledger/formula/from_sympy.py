@@ -6,10 +6,9 @@ from typing import Any
 import sympy
 from sympy.core.function import AppliedUndef
 
-from ledger.formula.decide import decide
+from ledger.formula.decide import decide_relation
 from ledger.formula.decision import Decision
-from ledger.formula.tree import (
-    BINDERS,
+from ledger.formula.language.terms import (
     INFINITY,
     MINUS_ONE,
     ONE,
@@ -22,7 +21,7 @@ from ledger.formula.tree import (
     num,
     sym,
 )
-from ledger.formula.vocabulary import FUNCTIONS, VARIADIC
+from ledger.formula.theory.functions import FUNCTIONS, VARIADIC
 
 _CONSTANTS = {
     sympy.pi: Node("pi"),
@@ -56,7 +55,7 @@ def decide_equal(a: Any, b: Any) -> Decision:
         return Decision("inconclusive", message="The expression nests too deeply.")
     used = left.free | right.free
     domains = {name: translator.domains[name] for name in sorted(used)}
-    decision = decide(Formula(left, "==", right, domains))
+    decision = decide_relation(Formula(left, "==", right, domains))
     if translator.widened and decision.outcome == "refuted":
         message = (
             f"The sides differ at a point that the assumptions on {translator.widened} may exclude:"
@@ -102,7 +101,7 @@ class _Translator:
             raise _Untranslatable(expr)
         name = type(expr).__name__
         if type(expr) is getattr(sympy, name, None):
-            if name in BINDERS:
+            if name in ("Sum", "Product", "Integral", "Limit", "Derivative"):
                 return self._binder(name, expr) or self._opaque(expr)
             if name == "hyper":
                 return Node(

@@ -9,9 +9,7 @@ from ledger.formula.effort import Budget, Undefined, Unknown
 from ledger.formula.exact.canonical import Canonical, canonical
 from ledger.formula.exact.ring import Ratio
 from ledger.formula.exact.signs import STRICT, WEAK
-from ledger.formula.rewrite import ENTIRE, KINKS, difference
-from ledger.formula.search.bisection import stays_below
-from ledger.formula.tree import (
+from ledger.formula.language.terms import (
     IMAGINARY,
     ONE,
     ZERO,
@@ -29,6 +27,8 @@ from ledger.formula.tree import (
     sym,
     walk,
 )
+from ledger.formula.rewrite import ENTIRE, KINKS, difference
+from ledger.formula.search.bisection import stays_below
 
 _CIRCULAR = frozenset({"sin", "cos", "tan", "asin", "acos", "atan", "sinc"})
 _TOTAL = ENTIRE | {"fibonacci", "floor", "Abs"}

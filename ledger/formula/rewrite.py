@@ -14,10 +14,9 @@ from collections.abc import Container, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, reduce
 
-from ledger.formula.balls.arithmetic import OPERATIONS
 from ledger.formula.effort import Budget, Unknown
-from ledger.formula.parser import parse_expression
-from ledger.formula.tree import (
+from ledger.formula.language.meaning import open_term
+from ledger.formula.language.terms import (
     BINDERS,
     HALF,
     IMAGINARY,
@@ -39,7 +38,8 @@ from ledger.formula.tree import (
     sym,
     walk,
 )
-from ledger.formula.vocabulary import FUNCTIONS, VARIADIC, Function
+from ledger.formula.theory.arithmetic import OPERATIONS
+from ledger.formula.theory.functions import FUNCTIONS, VARIADIC, Function
 
 JUMPS = frozenset({"sign", "floor", "atan2", "acot", "acoth"})
 KINKS = JUMPS | {"Abs", "Max"}
@@ -67,7 +67,7 @@ def row_of(node: Node) -> Function | None:
 
 @cache
 def template(text: str) -> Node:
-    return lower(parse_expression(text))
+    return lower(open_term(text))
 
 
 def instance(text: str, node: Node) -> Node:

@@ -1,17 +1,18 @@
 """A claim's `check` key: the functions, formulas and tests that it is bound to."""
 
-from ledger.formula.syntax import FormulaError, parse
+from ledger.read.formulas import read_formula
 from ledger.read.keys import CHECK_KEYS, FUNCTION
 from ledger.read.model import Check
-from ledger.read.nodes import Mapping, Node, Sequence
+from ledger.read.nodes import Mapping, Node
 from ledger.read.values import Values
 
 
-def read_checks(values: Values, node: Node) -> tuple[Check, ...]:
-    return tuple(check for item in values.items(node) if (check := _read_check(values, item)))
+def read_checks(values: Values, node: Node, definitions: dict[str, str]) -> tuple[Check, ...]:
+    """`definitions` is the claim file's `let`."""
+    return tuple(check for item in values.items(node) if (check := _read_check(values, item, definitions)))
 
 
-def _read_check(values: Values, node: Node) -> Check | None:
+def _read_check(values: Values, node: Node, definitions: dict[str, str]) -> Check | None:
     if not isinstance(node, Mapping):
         target = values.text_of(node, "a check")
         if not FUNCTION.fullmatch(target) or ".py:" in target:
@@ -28,26 +29,9 @@ def _read_check(values: Values, node: Node) -> Check | None:
             values.fault(fields["pytest"], "name one test, as in tests/test_algebra.py::test_square.")
         return Check("pytest", target)
     if "formula" in fields and "pytest" not in fields:
-        return _read_formula(values, fields)
+        return read_formula(values, fields, definitions)
     values.fault(
-        node, "a check has either `formula`, with an optional `for`, or `pytest`. List several apart."
+        node,
+        "a check has either `formula`, with its `for`, `let` and `given`, or `pytest`. List several apart.",
     )
     return None
-
-
-def _read_formula(values: Values, fields: dict[str, Node]) -> Check:
-    earlier_faults = len(values.faults)
-    formula = values.text_of(fields["formula"], "a formula")
-    domains: dict[str, str | list[str]] = {}
-    if "for" in fields:
-        for symbol, (_, domain) in values.pairs(fields["for"], "`for`").items():
-            if isinstance(domain, Sequence):
-                domains[symbol] = [values.text_of(end, "an interval's end") for end in domain]
-            else:
-                domains[symbol] = values.text_of(domain, "a domain")
-    if len(values.faults) == earlier_faults:
-        try:
-            parse(formula, domains)
-        except FormulaError as error:
-            values.fault(fields["formula"], f"bad formula: {error}")
-    return Check("formula", formula, {"formula": [formula], "for": domains})

@@ -7,6 +7,7 @@ from ledger import tex
 from ledger.outcomes import EXPECTABLE, STATUSES
 from ledger.read.bindings import read_checks
 from ledger.read.faults import Place
+from ledger.read.formulas import read_shared_definitions
 from ledger.read.keys import (
     CLAIM_KEYS,
     FILE_KEYS,
@@ -24,6 +25,7 @@ from ledger.records import ClaimFile, ManuscriptSource
 
 class ClaimFileReader(Values):
     macros: dict[str, str]
+    definitions: dict[str, str]
 
     def read(self) -> tuple[ClaimFile, list[Draft]] | None:
         """None if the file is not YAML."""
@@ -39,6 +41,7 @@ class ClaimFileReader(Values):
         elif documents:
             self.fault(documents[0], "a claim file lists its claims under the key `claims:`. Add that line.")
         self.macros = self._macros(fields["macros"]) if "macros" in fields else {}
+        self.definitions = read_shared_definitions(self, fields["let"]) if "let" in fields else {}
         paper = self.prose(fields["paper"], "paper") if "paper" in fields else ""
         drafts = [
             draft
@@ -117,9 +120,11 @@ class ClaimFileReader(Values):
             if not ID.fullmatch(claim.id):
                 self.fault(node, "an id has up to 200 letters, digits and . - _ : with no spaces. Rename it.")
         elif key == "check":
-            claim.checks = read_checks(self, node) + claim.checks
+            claim.checks = read_checks(self, node, self.definitions) + claim.checks
         elif key == "crosscheck":
-            claim.checks += tuple(check._replace(crosscheck=True) for check in read_checks(self, node))
+            claim.checks += tuple(
+                check._replace(crosscheck=True) for check in read_checks(self, node, self.definitions)
+            )
         elif key == "source":
             claim.source = self.prose(node, key)
         elif key == "reported":

@@ -3,7 +3,7 @@
 import re
 
 MANUSCRIPT_KEYS = ("file", "encoding", "env")
-FILE_KEYS = ("paper", "manuscript", "macros", "hypotheses", "claims")
+FILE_KEYS = ("paper", "manuscript", "macros", "let", "hypotheses", "claims")
 PROSE_KEYS = ("statement", "title", "scope", "note", "because", "amended")  # may hold TeX
 LINK_KEYS = ("uses", "assumes", "cites", "see")
 HYPOTHESIS_KEYS = ("id", *PROSE_KEYS[:-1], "source", "cites", "see", "check", "expect", "timeout")
@@ -18,7 +18,7 @@ CLAIM_KEYS = (
     "amended",
     "crosscheck",
 )
-CHECK_KEYS = ("formula", "for", "pytest")
+CHECK_KEYS = ("formula", "for", "let", "given", "pytest")
 
 ID = re.compile(r"[^\W_][\w.:-]{0,199}")
 FUNCTION = re.compile(r"[\w-]+(\.[\w-]+)*:[^\W\d]\w*")

@@ -169,7 +169,8 @@ def test_a_decision_neither_reads_nor_changes_flints_precision(monkeypatch):
 def test_only_what_is_needed_is_imported():
     script = """
 import sys
-from ledger.formula import syntax, typeset
+from ledger.formula import syntax
+from ledger.formula.language import typeset
 formula = syntax.parse("Integral(1/(1+t**2), (t, 0, x)) < 2", {"x": ["0", "pi/2"]})
 typeset.to_tex(formula)
 assert "flint" not in sys.modules

@@ -7,20 +7,19 @@ import pytest
 from flint import acb, fmpq
 
 from ledger.formula.analysis.asymptotics import Expander
-from ledger.formula.balls import arithmetic as ar
 from ledger.formula.balls.evaluate import Evaluator, precision
 from ledger.formula.balls.intervals import Ranges, between, outer_ends
 from ledger.formula.effort import Budget, Divergent, Undefined, Unknown
 from ledger.formula.exact.canonical import canonical
 from ledger.formula.exact.signs import STRICT
-from ledger.formula.parser import RELATIONS
+from ledger.formula.language.terms import Formula, Node
 from ledger.formula.prove import Prover
 from ledger.formula.rewrite import derivative, lower
 from ledger.formula.search.bisection import Bisection
 from ledger.formula.search.comparison import Comparer
 from ledger.formula.search.points import Points
 from ledger.formula.syntax import parse
-from ledger.formula.tree import Formula, Node
+from ledger.formula.theory import arithmetic as ar
 
 
 @pytest.fixture(autouse=True)
@@ -29,12 +28,21 @@ def working_precision():
         yield
 
 
+RELATIONS = ("==", "<=", ">=", "<", ">")
+
+
+def on_a_box(text, kinds):
+    statement = parse(text, kinds)
+    claim, domains = statement.links[0].claim, {name: s.domain for name, s in statement.symbols.items()}
+    return Formula(claim.args[0], claim.op, claim.args[1], domains)
+
+
 def value(node, point):
     return Evaluator(Budget(100_000)).value(node, point)
 
 
 def read(text, domains):
-    formula = parse(f"{text} == 0*x*y", {"x": "real", "y": "real", **domains})
+    formula = on_a_box(f"{text} == 0*x*y", {"x": "real", "y": "real", **domains})
     return lower(formula.left), formula.domains
 
 
@@ -92,8 +100,11 @@ def test_what_the_prover_proves_is_so(generator):
             (f"Integral({a}, (t, 0, x))", f"x*{a}"),
             (f"re({a})", f"Abs({a})"),
         ])  # fmt: skip
-        text, declared = f"{left} {pick(RELATIONS)} {right}", {**generator.domains(), "n": "natural"}
-        left, relation, right, domains = parse(text, declared)
+        text, declared = (
+            f"{left} {pick(('==', '<=', '>=', '<', '>'))} {right}",
+            {**generator.domains(), "n": "natural"},
+        )
+        left, relation, right, domains = on_a_box(text, declared)
         formula = Formula(lower(left), relation, lower(right), domains)
         if domains and Prover(formula, Budget(50_000)).prove():
             proved += 1

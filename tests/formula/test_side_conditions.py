@@ -8,9 +8,9 @@ from flint import acb, fmpq
 from ledger.formula.balls.evaluate import Evaluator, precision
 from ledger.formula.effort import Budget, Unknown
 from ledger.formula.exact.canonical import canonical
-from ledger.formula.parser import parse_expression
+from ledger.formula.language.meaning import open_term
+from ledger.formula.language.terms import ZERO, substitute
 from ledger.formula.rewrite import lower
-from ledger.formula.tree import ZERO, substitute
 from ledger.outcomes import GUARANTEES
 
 DOMAINS = {"x": "real", "n": "natural", "m": "integer", "z": "complex", "o": ["0", "0"]}
@@ -115,7 +115,7 @@ def test_a_slope_proved_at_a_special_point_is_the_limit_of_the_slopes_beside_it(
     step, compared = fmpq(1, 2**120), 0
     for _ in generator.rounds(200):
         text = f"Derivative({factor()}**{generator.pick('123')}*{factor()}, x, {generator.pick('12')})"
-        slope = lower(parse_expression(text))
+        slope = lower(open_term(text))
         with precision(1024), suppress(Unknown):
             form, value = canonical(substitute(slope, {"x": ZERO}), {}, Budget(30_000), circular=False)
             if form.is_trusted():

@@ -5,9 +5,9 @@ import math_core
 import pytest
 
 from ledger.formula.decide import INTERNAL_ERROR, decide
+from ledger.formula.language.typeset import to_tex
 from ledger.formula.syntax import FormulaError, parse
-from ledger.formula.typeset import to_tex
-from ledger.formula.vocabulary import FUNCTIONS
+from ledger.formula.theory.functions import FUNCTIONS
 
 HERE = Path(__file__).parent
 X = {"x": "real"}
@@ -34,11 +34,9 @@ def render(formula):
         ("2x == 0", X, "written with `\\*`"),
         ("(x+1)(x-1) == 0", X, "written with `\\*`"),
         ("x! == 1", X, "factorial"),
-        ("x != 0", X, "strict inequality"),
         (r"\sqrt{x} == 0", X, "not TeX"),
         ("x", X, "one of =="),
         ("", {}, "ends at the start"),
-        ("0 < x < 1", X, "one relation"),
         ("sin(x, x) == 0", X, r"Write sin\(x\)"),
         ("Integral(x, x) == 0", X, r"\(x, low, high\)"),
         ("Derivative(x, x, 1000) == 0", X, "at most 20"),
@@ -47,7 +45,7 @@ def render(formula):
         ("x == 1e999999999", X, "digits"),
         pytest.param("(" * 5000 + "x" + ")" * 5000 + " == 0", X, "levels deep", id="deep"),
         pytest.param("x+" * 20000 + "x == 0", X, "characters", id="long"),
-        ("__import__('os').getcwd() == 0", {}, "Unknown function"),
+        ("__import__('os').getcwd() == 0", {}, "Unexpected"),
         ("x.real == 0", X, "Unexpected"),
         ("x == 0", {"x": "reals"}, "Did you mean `real`"),
         ("x == 0", {"x": ["1", "0"]}, "is empty"),
@@ -55,7 +53,7 @@ def render(formula):
         ("x == 0", {"x": ["1e-399", "1e-400"]}, "is empty"),
         ("x == 0", {"x": ["oo", "oo"]}, "is empty"),
         ("x == 0", {"x": ["0"]}, "two ends"),
-        ("x == 0", {"x": ["0", "y"]}, "cannot depend on a symbol"),
+        ("x == 0", {"x": ["0", "y"]}, "Undeclared symbol `y`"),
         ("x == 0", {"x": ["0", "sqrt(-1)"]}, "not a real number"),
         ("x == 0", {"x": ["0", "(-1)**0.5"]}, "not a real number"),
         ("x == 0", {"x": ["0", "9**9**9**9"]}, "workable size"),

@@ -8,12 +8,12 @@ import sympy
 from flint import acb, fmpq
 
 from ledger.formula.analysis.scales import FRACTION
-from ledger.formula.balls import arithmetic as ar
 from ledger.formula.balls.evaluate import Evaluator, precision
 from ledger.formula.effort import Budget, Unknown
-from ledger.formula.parser import parse_expression
+from ledger.formula.language.meaning import open_term
 from ledger.formula.rewrite import lower, template
-from ledger.formula.vocabulary import FUNCTIONS
+from ledger.formula.theory import arithmetic as ar
+from ledger.formula.theory.functions import FUNCTIONS
 
 ROWS = pytest.mark.parametrize("row", FUNCTIONS.values(), ids=lambda row: row.signature)
 LAST = [
@@ -52,7 +52,7 @@ def value(node, point=None):
 
 
 def constant(text):
-    return value(lower(parse_expression(text)))
+    return value(lower(open_term(text)))
 
 
 def cases(row, last=LAST):

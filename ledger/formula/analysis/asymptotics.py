@@ -8,13 +8,13 @@ from flint import acb, fmpq
 
 from ledger.formula.analysis.expansion import Algebra, Expansion, tidy
 from ledger.formula.analysis.scales import FRACTION
-from ledger.formula.balls import arithmetic as ar
-from ledger.formula.balls.arithmetic import Value, off_cut, settled
 from ledger.formula.balls.evaluate import Evaluator, Point
 from ledger.formula.effort import Budget, Unknown
+from ledger.formula.language.terms import BINDERS, Node, infinite, substitute, sym
 from ledger.formula.rewrite import derivative, instance, row_of, template, unrolled
-from ledger.formula.tree import BINDERS, Node, infinite, substitute, sym
-from ledger.formula.vocabulary import Function
+from ledger.formula.theory import arithmetic as ar
+from ledger.formula.theory.arithmetic import Value, off_cut, settled
+from ledger.formula.theory.functions import Function
 
 _THETA = "theta"
 _MAX_TAYLOR = 7

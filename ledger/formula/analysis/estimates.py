@@ -5,10 +5,10 @@ from math import comb
 
 from flint import arb, ctx, fmpq
 
-from ledger.formula.balls import arithmetic as ar
-from ledger.formula.balls.arithmetic import Value, settled
 from ledger.formula.balls.evaluate import Evaluator, precision
 from ledger.formula.effort import Exhausted, Unknown
+from ledger.formula.theory import arithmetic as ar
+from ledger.formula.theory.arithmetic import Value, settled
 
 Function = Callable[[Value], Value]
 _GOAL = 60  # bits

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from flint import acb, arb, ctx, fmpq
 
 from ledger.formula.analysis.scales import LOG_POWER, POWER, Monomial, Scale, Scales
-from ledger.formula.balls import arithmetic as ar
-from ledger.formula.balls.arithmetic import Value, off_cut, settled
 from ledger.formula.balls.evaluate import Evaluator
 from ledger.formula.effort import Unknown
+from ledger.formula.theory import arithmetic as ar
+from ledger.formula.theory.arithmetic import Value, off_cut, settled
 
 
 class Term(NamedTuple):

@@ -10,12 +10,12 @@ from ledger.formula.analysis.asymptotics import Expander
 from ledger.formula.analysis.expansion import Term
 from ledger.formula.analysis.quadrature import Integration, goal_bits, in_parts
 from ledger.formula.analysis.tails import direction, keeps_swinging, sum_tail
-from ledger.formula.balls import arithmetic as ar
-from ledger.formula.balls.arithmetic import Value, settled
 from ledger.formula.balls.evaluate import Evaluator, Point, Program, precision
 from ledger.formula.balls.landmarks import landmarks
 from ledger.formula.effort import Budget, Divergent, Exhausted, Undefined, Unknown
-from ledger.formula.tree import Node, add, call, div, infinite, mul, num, substitute, sym
+from ledger.formula.language.terms import Node, add, call, div, infinite, mul, num, substitute, sym
+from ledger.formula.theory import arithmetic as ar
+from ledger.formula.theory.arithmetic import Value, settled
 
 _SHORT, _LONG = 2, 11  # orders of expansion
 _STARTS = (32, 256, 2048, 16384)  # where the tail of a sum may start

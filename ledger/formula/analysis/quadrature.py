@@ -10,13 +10,10 @@ from flint import acb, arb, ctx, fmpq
 from ledger.formula.analysis import estimates
 from ledger.formula.analysis.asymptotics import Expander
 from ledger.formula.analysis.tails import integral_tail
-from ledger.formula.balls import arithmetic as ar
-from ledger.formula.balls.arithmetic import Value, off_cut, settled
 from ledger.formula.balls.evaluate import Evaluator, Point, Program, precision
 from ledger.formula.balls.landmarks import landmarks
 from ledger.formula.effort import Budget, Divergent, Exhausted, Undefined, Unknown
-from ledger.formula.rewrite import PIECEWISE, row_of, unrolled
-from ledger.formula.tree import (
+from ledger.formula.language.terms import (
     BINDERS,
     MINUS_ONE,
     ONE,
@@ -34,6 +31,9 @@ from ledger.formula.tree import (
     sym,
     walk,
 )
+from ledger.formula.rewrite import PIECEWISE, row_of, unrolled
+from ledger.formula.theory import arithmetic as ar
+from ledger.formula.theory.arithmetic import Value, off_cut, settled
 
 _NAN = acb(arb.nan(), arb.nan())
 _NOT_ANALYTIC = frozenset({"gcd", "lcm", "factorial2", "atan2"})

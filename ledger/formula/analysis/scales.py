@@ -8,9 +8,9 @@ from collections.abc import Hashable, Mapping
 
 from flint import arb, fmpq
 
-from ledger.formula.balls import arithmetic as ar
-from ledger.formula.balls.arithmetic import Value
 from ledger.formula.effort import Budget, Unknown
+from ledger.formula.theory import arithmetic as ar
+from ledger.formula.theory.arithmetic import Value
 
 Monomial = tuple[fmpq, fmpq]
 # A monomial's multiple is a rational times a named constant, so that irrational multiples cancel exactly.

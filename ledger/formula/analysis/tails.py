@@ -7,9 +7,9 @@ from flint import acb, acb_series, arb, ctx, fmpq
 
 from ledger.formula.analysis.expansion import Algebra, Expansion, Term
 from ledger.formula.analysis.scales import FRACTION, LINEAR, Scales
-from ledger.formula.balls import arithmetic as ar
-from ledger.formula.balls.arithmetic import Value, settled
 from ledger.formula.effort import Divergent, Exhausted, Unknown
+from ledger.formula.theory import arithmetic as ar
+from ledger.formula.theory.arithmetic import Value, settled
 
 
 def frequency(term: Term) -> Value | None:

@@ -6,12 +6,12 @@ from functools import partial
 
 from flint import acb, arb, ctx, fmpq
 
-from ledger.formula.balls import arithmetic as ar
-from ledger.formula.balls.arithmetic import OPERATIONS, Value, settled
 from ledger.formula.effort import Budget, Divergent, Undefined, Unknown
+from ledger.formula.language.terms import BINDERS, Node, infinite
 from ledger.formula.rewrite import row_of, template
-from ledger.formula.tree import BINDERS, Node, infinite
-from ledger.formula.vocabulary import Function
+from ledger.formula.theory import arithmetic as ar
+from ledger.formula.theory.arithmetic import OPERATIONS, Value, settled
+from ledger.formula.theory.functions import Function
 
 Point = Mapping[str, Value]
 ELEMENTARY = frozenset({

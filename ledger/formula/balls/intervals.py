@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from flint import arb, fmpq
 
-from ledger.formula.balls import arithmetic as ar
-from ledger.formula.balls.arithmetic import Value, settled
 from ledger.formula.balls.evaluate import Evaluator, cost
 from ledger.formula.effort import Budget, Undefined, Unknown
+from ledger.formula.language.terms import BINDERS, Domain, Node, infinite
 from ledger.formula.rewrite import instance, lower, row_of, unrolled
-from ledger.formula.tree import BINDERS, Domain, Node, infinite
+from ledger.formula.theory import arithmetic as ar
+from ledger.formula.theory.arithmetic import Value, settled
 
 Interval = tuple[Value, Value]  # exact arbs
 TOP, BOTTOM, NIL = arb.pos_inf(), arb.neg_inf(), arb(0)

@@ -6,12 +6,12 @@ from typing import Any
 
 from flint import arb, fmpq, fmpq_poly
 
-from ledger.formula.balls import arithmetic as ar
 from ledger.formula.balls.evaluate import Evaluator, Point
 from ledger.formula.effort import Budget, Exhausted, Unknown
 from ledger.formula.exact.ring import number
+from ledger.formula.language.terms import BINDERS, Node, add, neg, sub, walk
 from ledger.formula.rewrite import instance, row_of, square_root
-from ledger.formula.tree import BINDERS, Node, add, neg, sub, walk
+from ledger.formula.theory import arithmetic as ar
 
 _MAX_DEGREE = 12
 _X = fmpq_poly([0, 1])

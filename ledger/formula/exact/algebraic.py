@@ -9,10 +9,10 @@ from math import lcm
 
 from flint import arb
 
-from ledger.formula.balls import arithmetic as ar
 from ledger.formula.balls.evaluate import Evaluator, precision
 from ledger.formula.effort import Budget, Exhausted, Unknown
-from ledger.formula.tree import IMAGINARY, PI, Node
+from ledger.formula.language.terms import IMAGINARY, PI, Node
+from ledger.formula.theory import arithmetic as ar
 
 _MAX_BITS = 60_000
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ledger.formula.effort import Unknown
 from ledger.formula.exact.ring import Atom, Polynomial, Ratio
-from ledger.formula.tree import (
+from ledger.formula.language.terms import (
     Domain,
     Node,
     substitute,

@@ -6,7 +6,6 @@ from math import factorial, lcm
 
 from flint import fmpq
 
-from ledger.formula.balls import arithmetic as ar
 from ledger.formula.balls.evaluate import Evaluator
 from ledger.formula.effort import Budget, Undefined, Unknown
 from ledger.formula.exact.algebraic import is_algebraic_zero
@@ -14,8 +13,9 @@ from ledger.formula.exact.closed_forms import closed_form
 from ledger.formula.exact.powers import NoConjugate, Powers
 from ledger.formula.exact.ring import MAX_DENSE_DEGREE, Crowded, Polynomial, Ratio, Ring, divides
 from ledger.formula.exact.signs import STRICT, Signs
+from ledger.formula.language.terms import BINDERS, Domain, Node, call, num, walk
 from ledger.formula.rewrite import ENTIRE, OPAQUE, cut_of, instance, is_entire, row_of
-from ledger.formula.tree import BINDERS, Domain, Node, call, num, walk
+from ledger.formula.theory import arithmetic as ar
 
 MAX_STEPS = 200  # of a recurrence
 _REMOVABLE = frozenset({"sinc", "acot", "acoth"})

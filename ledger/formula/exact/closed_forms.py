@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from ledger.formula.effort import Unknown
 from ledger.formula.exact import integrals, sums
 from ledger.formula.exact.ring import Ratio
-from ledger.formula.rewrite import MAY_DIVERGE, OPAQUE
-from ledger.formula.tree import (
+from ledger.formula.language.terms import (
     Node,
     infinite,
     walk,
 )
+from ledger.formula.rewrite import MAY_DIVERGE, OPAQUE
 
 if TYPE_CHECKING:
     from ledger.formula.exact.canonical import Canonical

@@ -11,8 +11,7 @@ from ledger.formula.effort import Unknown
 from ledger.formula.exact.bodies import as_polynomial, bind, by_growth
 from ledger.formula.exact.ring import Atom, Ratio, divides
 from ledger.formula.exact.signs import STRICT
-from ledger.formula.rewrite import KINKS
-from ledger.formula.tree import (
+from ledger.formula.language.terms import (
     ONE,
     ZERO,
     Domain,
@@ -26,6 +25,7 @@ from ledger.formula.tree import (
     sym,
     walk,
 )
+from ledger.formula.rewrite import KINKS
 
 if TYPE_CHECKING:
     from ledger.formula.exact.canonical import Canonical

@@ -7,7 +7,7 @@ from flint import fmpq, fmpz
 from ledger.formula.effort import Undefined, Unknown
 from ledger.formula.exact.ring import Atom, Polynomial, Ratio, Ring
 from ledger.formula.exact.signs import STRICT, Signs
-from ledger.formula.tree import IMAGINARY, PI, Node, call
+from ledger.formula.language.terms import IMAGINARY, PI, Node, call
 
 
 def _primes(value: fmpq) -> list[tuple[fmpz, int]]:

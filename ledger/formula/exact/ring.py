@@ -12,7 +12,7 @@ from typing import Any, Literal, TypeAlias
 from flint import fmpq, fmpq_mpoly_ctx, fmpq_poly
 
 from ledger.formula.effort import Budget, Undefined, Unknown
-from ledger.formula.tree import ONE, Node, add, call, div, mul, num
+from ledger.formula.language.terms import ONE, Node, add, call, div, mul, num
 
 Polynomial: TypeAlias = Any  # fmpq_mpoly
 Kind = Literal["symbol", "exp", "power", "log", "abs", "sign", "rgamma", "function"]

@@ -7,8 +7,7 @@ from ledger.formula.effort import Budget, Unknown
 from ledger.formula.exact.canonical import MAX_STEPS, Canonical, canonical
 from ledger.formula.exact.ring import Polynomial, Ratio
 from ledger.formula.exact.signs import STRICT
-from ledger.formula.rewrite import row_of
-from ledger.formula.tree import (
+from ledger.formula.language.terms import (
     BINDERS,
     ZERO,
     Domain,
@@ -22,6 +21,7 @@ from ledger.formula.tree import (
     substitute,
     walk,
 )
+from ledger.formula.rewrite import row_of
 
 _TOTAL = frozenset({"Abs", "sign", "floor", "re", "erfc", "sinc"})
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
-from ledger.formula.balls import arithmetic as ar
 from ledger.formula.balls.intervals import Ranges, between, outer_ends
 from ledger.formula.effort import Budget, Exhausted, Unknown
 from ledger.formula.exact.ring import Atom, Polynomial, Ratio, Ring
+from ledger.formula.language.terms import Domain, Node
 from ledger.formula.rewrite import instance, row_of
-from ledger.formula.tree import Domain, Node
+from ledger.formula.theory import arithmetic as ar
 
 UNKNOWN, WEAK, STRICT = 0, 1, 2  # what is proved: nothing, >= 0, > 0
 _ALWAYS_REAL = frozenset({"pi", "EulerGamma", "Catalan", "re", "Abs", "gcd", "lcm", "atan2", "factorial2"})

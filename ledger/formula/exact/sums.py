@@ -11,8 +11,7 @@ from ledger.formula.effort import Unknown
 from ledger.formula.exact.bodies import as_polynomial, bind, by_growth
 from ledger.formula.exact.ring import Atom, Ratio, number
 from ledger.formula.exact.signs import STRICT
-from ledger.formula.rewrite import unrolled
-from ledger.formula.tree import (
+from ledger.formula.language.terms import (
     ZERO,
     Domain,
     Node,
@@ -25,6 +24,7 @@ from ledger.formula.tree import (
     substitute,
     sym,
 )
+from ledger.formula.rewrite import unrolled
 
 if TYPE_CHECKING:
     from ledger.formula.exact.canonical import Canonical

@@ -6,16 +6,13 @@ from contextlib import suppress
 
 from flint import arb, fmpq
 
-from ledger.formula.balls import arithmetic as ar
 from ledger.formula.balls.evaluate import Evaluator
 from ledger.formula.balls.intervals import NIL, Interval, Ranges, between, end_values
 from ledger.formula.effort import Budget, Exhausted, Undefined, Unknown
 from ledger.formula.exact.canonical import canonical, exact_value
 from ledger.formula.exact.ring import number
 from ledger.formula.exact.signs import STRICT, UNKNOWN, WEAK
-from ledger.formula.rewrite import derivative, lower
-from ledger.formula.search.comparison import Place
-from ledger.formula.tree import (
+from ledger.formula.language.terms import (
     INFINITY,
     ONE,
     ZERO,
@@ -30,6 +27,9 @@ from ledger.formula.tree import (
     sym,
     walk,
 )
+from ledger.formula.rewrite import derivative, lower
+from ledger.formula.search.comparison import Place
+from ledger.formula.theory import arithmetic as ar
 
 Span = tuple[fmpq | None, fmpq | None]
 Box = dict[str, Span]

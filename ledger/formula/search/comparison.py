@@ -6,11 +6,11 @@ from typing import Literal
 
 from flint import acb, arb, fmpq
 
-from ledger.formula.balls import arithmetic as ar
-from ledger.formula.balls.arithmetic import Value
 from ledger.formula.balls.evaluate import Evaluator, precision, show
 from ledger.formula.effort import Budget, Divergent, Undefined, Unknown
-from ledger.formula.tree import Formula, Node, infinite
+from ledger.formula.language.terms import Formula, Node, infinite
+from ledger.formula.theory import arithmetic as ar
+from ledger.formula.theory.arithmetic import Value
 
 Place = Mapping[str, fmpq | Node]  # an exact point: each symbol is a rational or a constant expression
 Result = Literal[

@@ -7,14 +7,14 @@ from random import Random
 
 from flint import fmpq
 
-from ledger.formula.balls import arithmetic as ar
 from ledger.formula.balls.intervals import end_value, end_values
 from ledger.formula.balls.landmarks import landmarks
 from ledger.formula.effort import Budget
 from ledger.formula.exact.ring import number
+from ledger.formula.language.terms import IMAGINARY, PI, Domain, Node, add, call, mul, num
 from ledger.formula.rewrite import lower
 from ledger.formula.search.comparison import Place
-from ledger.formula.tree import IMAGINARY, PI, Domain, Node, add, call, mul, num
+from ledger.formula.theory import arithmetic as ar
 
 Coordinate = fmpq | Node
 _SPECIAL = [

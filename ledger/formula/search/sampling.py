@@ -7,16 +7,16 @@ from itertools import islice
 
 from flint import acb, arb, fmpq
 
-from ledger.formula.balls import arithmetic as ar
 from ledger.formula.decision import Decision
 from ledger.formula.effort import Budget, Unknown
 from ledger.formula.exact.canonical import exact_value
 from ledger.formula.exact.ring import number
+from ledger.formula.language.terms import Formula, Node, call, neg, sub, substitute, walk
 from ledger.formula.rewrite import MAY_DIVERGE, difference
 from ledger.formula.search.bisection import Bisection
 from ledger.formula.search.comparison import ENOUGH_DIGITS, Comparer, Finding, Place
 from ledger.formula.search.points import Points
-from ledger.formula.tree import Formula, Node, call, neg, sub, substitute, walk
+from ledger.formula.theory import arithmetic as ar
 
 _LIGHT, _HEAVY = (128, 512, 2048), (96, 192)  # precisions, without and with integrals, series or limits
 _DEEP = (1024, 4096, 16384)

@@ -26,6 +26,11 @@ class Function(NamedTuple):
     sign: str = ""  # where the function is real it has this expression's sign
 
     @property
+    def primitive(self) -> bool:
+        """Whether it is evaluated in its own right, and is not merely another name for its `means`."""
+        return self.ball is not None or not self.means or self.name == "fibonacci"
+
+    @property
     def name(self) -> str:
         return self.signature.partition("(")[0]
 
