@@ -34,6 +34,8 @@ def next_step(entry: Entry) -> str:
     """For one of `failures`. Code and commands stand between backticks."""
     verdict, name = entry["verdict"], entry["id"]
     outcomes = {check["outcome"]: check for check in reversed(entry["checks"])}
+    if "misprints" in entry and not entry["accepted"] and verdict in (*HOLDING, "refuted"):
+        return "List under `misprints` exactly the values that miss, and mend anything else that failed."
     if verdict in (*HOLDING, "open"):
         keys = "`misprints`" if "misprints" in entry else "`expect` and `because`"
         return f"It no longer fails. Remove {keys}."

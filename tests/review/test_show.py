@@ -6,7 +6,7 @@ def test_gives_evidence_links_and_limits(chain):
     output = chain.ledger("show", "top").stdout
     assert section(output, "Verdict").startswith("  holds-if, sampled")
     assert "control 'a third' failed, as it should" in section(output, "Evidence")
-    assert "base: holds, exact" in section(output, "Rests on")
+    assert "base: holds, computed" in section(output, "Rests on")
     for limit in ("A proof", "open, which is open: Perhaps.", "Three only."):
         assert limit in section(output, "Not established")
 

@@ -110,6 +110,8 @@ def transfer(ev: ledger.Evidence) -> None:
         ev.at_most(errors, bounds + 1e-12, label="the Hessian's error is within its bound")
         ev.at_most(bounds[1:], bounds[:-1] + 1e-12, label="the bound falls with R")
         ev.less(bounds[-1], 1e-5 * bounds[0], label="and nearly vanishes")
+        with ev.control("the bound vanishes by R = 4"):
+            ev.less(bounds[1], 1e-5 * bounds[0])
 
         last, tolerance = cuts[-1].truncated, 1e-9 * route.size**2
         ev.close(
@@ -139,6 +141,8 @@ def refinement(ev: ledger.Evidence, case: Instance) -> None:
         hermite.truncation(student, teacher, link=route.link.library, tolerance=t) for t in (1e-10, 0.5)
     )
     ev.at_most(fine.quadrature_error, 1e-10, label="the estimate meets the tolerance")
+    with ev.control("the estimate of a single refinement"):
+        ev.at_most(rough.quadrature_error, 1e-10)
     ev.at_most(rough.nodes, fine.nodes, label="the nodes")
     ev.close(fine.hessian, route.hessian, atol=1e-11 * route.size**2, label="the refined Hessian")
     with ev.control("a single refinement"):

@@ -39,6 +39,8 @@ def thresholds(ev: ledger.Evidence) -> None:
     ev.close(
         [typical(8.0).teacher_curvature, stable(5.0).teacher_margin], 0, atol=1e-4, label="the tests bind"
     )
+    with ev.control("the curvature binds before the complexity vanishes"):
+        ev.close(typical(6.0).teacher_curvature, 0, atol=1e-4)
     with ev.control("the diagonal entry as a test of stability"):
         ev.less(typical(6.0).teacher_curvature, 0)
 

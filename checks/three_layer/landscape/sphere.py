@@ -73,6 +73,8 @@ def trivialization(ev: ledger.Evidence) -> None:
     ev.less(growth[strengths > 3], 0, label="above it the count falls with N")
     ev.close(math.exp(logs[1, -1]), 2, rtol=1e-6, label="to one minimum and one maximum")
     ev.close(growth[-1], limit[-1], atol=1e-6, label="so there is no complexity")
+    with ev.control("no complexity at h² = 2.5 either"):
+        ev.close(growth[strengths < 3][-1], limit[-1], atol=1e-6)
 
     def found(strength: float) -> float:
         return float(np.mean([direct_search.cubic_minima(24, strength, 6, ev.rng) for _ in range(10)]))
