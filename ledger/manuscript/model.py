@@ -27,6 +27,7 @@ class Theorem:
     cites: list[str] = field(default_factory=list)  # in its title: the result is someone else's
     statement_references: list[str] = field(default_factory=list)
     proof_references: list[str] = field(default_factory=list)
+    lean: list[str] = field(default_factory=list)  # the declarations that a blueprint names for it
 
     @property
     def sources(self) -> list[str]:
@@ -41,12 +42,21 @@ class Theorem:
         return f"{self.environment} " + ("without a label" if label.startswith("unlabelled:") else label)
 
 
+@dataclass(eq=False)
+class Excerpt:
+    """An equation, a definition or a list that stands outside any theorem."""
+
+    macros: Macros
+    tokens: list[Token] = field(default_factory=list)
+
+
 @dataclass
 class Manuscript:
     path: Path
     title: list[Token] = field(default_factory=list)
     macros: Macros = field(default_factory=dict)
     theorems: list[Theorem] = field(default_factory=list)
+    excerpts: dict[str, list[Excerpt]] = field(default_factory=dict)  # by each label in them
     labels: set[str] = field(default_factory=set)  # of anything at all
     headings: set[str] = field(default_factory=set)  # of its sections
     bibliographies: list[Path] = field(default_factory=list)

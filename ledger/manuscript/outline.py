@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass, field, replace
 
-from ledger.manuscript.model import Manuscript, Theorem
-from ledger.tex.macros import Macros
+from ledger.manuscript.model import Excerpt, Manuscript, Theorem
+from ledger.tex.macros import Macro, Macros
+from ledger.tex.prose import DISPLAYS
 from ledger.tex.tokens import Token, UnreadableManuscript
 
 MAX_NESTING = 100
 _WITHOUT_COUNTER = ("itemize", "description", "center", "minipage", "quote", "equation*", "align*", "gather*")
+_FLOATS = ("table", "figure", "sidewaystable", "wraptable", "wrapfigure", "longtable", "algorithm")
+_EXCERPTED = (*DISPLAYS, "subequations", "enumerate", "itemize", "description")
+
+Saved = tuple[Macros, int]  # the macros in force, and how many global definitions there have been
 
 
 @dataclass
@@ -28,25 +33,58 @@ class Proof:
 class Scope:
     name: str
     opening: Token
-    macros: Macros  # to go back to at its end
+    saved: Saved  # to go back to at its end
     proof: Proof
     theorem: Theorem | None = None  # whose statement this is in
     is_statement: bool = False  # the theorem's own environment
     is_heading: bool = False
     numbered: bool = False  # a label here is that of an equation or an item
+    excerpts: tuple[Excerpt, ...] = ()  # that are open
+    labelled: Excerpt | None = None  # the one that a label here stands for
+    in_definition: bool = False  # or in a remark or the like, which is excerpted whole
 
 
 class Outline:
     def __init__(self, manuscript: Manuscript) -> None:
         self.manuscript = manuscript
         self._proofs = [Proof()]
-        self._scopes = [Scope("", Token("text", ""), {}, self._proofs[0])]
+        self._scopes = [Scope("", Token("text", ""), ({}, 0), self._proofs[0])]
         self._last: Theorem | None = None  # the one that a proof without a heading would prove
         self._sections: list[tuple[int, Proof]] = []
+        self._global: list[tuple[str, Macro]] = []
 
     @property
     def scope(self) -> Scope:
         return self._scopes[-1]
+
+    @property
+    def macros_at_start(self) -> Macros:
+        """Those by which the open theorem or excerpt will be read."""
+        scope = self.scope
+        return (
+            scope.theorem.macros
+            if scope.theorem
+            else scope.excerpts[0].macros
+            if scope.excerpts
+            else self.manuscript.macros
+        )
+
+    def define(self, name: str, macro: Macro | None, *, is_global: bool = False) -> None:
+        macros = dict(self.manuscript.macros)  # theorems already read keep the old ones
+        if macro is None:
+            macros.pop(name, None)
+        else:
+            macros[name] = macro
+            self._global += [(name, macro)] * is_global
+        self.manuscript.macros = macros
+
+    def save(self) -> Saved:
+        return self.manuscript.macros, len(self._global)
+
+    def restore(self, saved: Saved) -> None:
+        """End a group, and with it the definitions that were local to it."""
+        macros, count = saved
+        self.manuscript.macros = {**macros, **dict(self._global[count:])} if self._global[count:] else macros
 
     def within(self, *names: str) -> bool:
         return any(scope.name.removesuffix("*") in names for scope in self._scopes)
@@ -57,13 +95,28 @@ class Outline:
                 f"{opening.where}: environments are nested over {MAX_NESTING} deep. Add the missing \\end."
             )
         numbered = self.scope.numbered or name not in _WITHOUT_COUNTER
-        macros = self.manuscript.macros
         self._scopes.append(
             replace(
-                self.scope, name=name, opening=opening, macros=macros, is_statement=False, numbered=numbered
+                self.scope,
+                name=name,
+                opening=opening,
+                saved=self.save(),
+                is_statement=False,
+                numbered=numbered,
             )
         )
         return self.scope
+
+    def enter_other(self, name: str, opening: Token, *, is_definition: bool) -> None:
+        scope = self.enter(name, opening)
+        if name.removesuffix("*") in _FLOATS:
+            scope.labelled = None
+        elif not (scope.theorem or scope.in_definition) and (
+            is_definition or name.removesuffix("*") in _EXCERPTED
+        ):
+            scope.labelled, scope.in_definition = Excerpt(self.macros_at_start), is_definition
+            scope.excerpts += (scope.labelled,)
+        self.write(opening._replace(kind="begin", text=name))
 
     def enter_theorem(self, name: str, opening: Token, theorem: Theorem) -> None:
         scope = self.enter(name, opening)
@@ -99,10 +152,12 @@ class Outline:
         elif scope.proof is not self.scope.proof:
             self._last = None
         if name:
-            self.manuscript.macros = scope.macros
+            self.restore(scope.saved)
 
     def write(self, token: Token) -> None:
         self.manuscript.record(token)
+        for excerpt in self.scope.excerpts:
+            excerpt.tokens.append(token)
         if theorem := self.scope.theorem:
             (theorem.title if self.scope.is_heading else theorem.body).append(token)
 
@@ -112,6 +167,8 @@ class Outline:
         self.manuscript.labels.add(label)
         if theorem := self.scope.theorem:
             (theorem.inner_labels if self.scope.numbered else theorem.labels).append(label)
+        elif self.scope.labelled:
+            self.manuscript.excerpts.setdefault(label, []).append(self.scope.labelled)
 
     def refer(self, labels: list[str]) -> None:
         scope = self.scope

@@ -10,10 +10,15 @@ from functools import cache, lru_cache
 from html import escape
 from typing import NamedTuple
 
-MAX_FORMULA = 4_000  # characters, with macros expanded
-MAX_EXPANSIONS = 500  # uses of macros in one formula
+from ledger.tex.macros import PLAIN, Macro, MissingArgument, expanded
+from ledger.tex.stream import Budget, Stream
+from ledger.tex.tokens import Token, UnreadableManuscript, source_of, tokenize
 
-_TEXT_BOX = r"\\(?:text(?:rm|it|bf)?|mbox)\{(?:[^{}]|\{[^{}]*+\})*+\}"  # it may hold dollars of its own
+MAX_FORMULA = 4_000  # characters, with macros expanded
+MAX_STEPS = 100_000  # tokens read while one formula is expanded
+
+# It may hold dollars of its own.
+_TEXT_BOX = r"\\(?:text(?:rm|it|bf|sf|tt|up|normal)?|mbox)\{(?:[^{}]|\{[^{}]*+\})*+\}"
 _UP_TO_DOLLAR = rf"(?:[^\\$]++|{_TEXT_BOX}|\\.)++"
 _MARK = re.compile(
     rf"\$\$(?P<display>{_UP_TO_DOLLAR})\$\$|\$(?P<inline>{_UP_TO_DOLLAR})\$"
@@ -24,6 +29,7 @@ _MARK = re.compile(
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|#[1-9]|.", re.DOTALL)
 _COMMAND = re.compile(r"\\([A-Za-z]+|.)", re.DOTALL)
 _DEFINITION = re.compile(r"[gex]?def|(?:future)?let|(?:re)?newcommand|providecommand|Declare[A-Za-z]+")
+_READ_OTHERWISE = ("bra", "ket", "braket")  # than by math-core, which lacks their stars and second arguments
 _PUNCTUATED = re.compile(r"<math>(?>.*?</math>)[.,;:)?!’-]+", re.DOTALL)
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 
@@ -44,7 +50,8 @@ def check_macros(macros: Mapping[str, str]) -> None:
             raise TexError(f"'{name}' cannot name a macro. Use letters only, with no backslash.")
         try:
             # A body such as `\left(` is mathematics only where it is used, so judge its commands alone.
-            _mathml(expand(f"\\{name}" + "{x}" * _arity(body), macros), False)
+            # The spare arguments are for a body that ends in a command which takes some.
+            _mathml(expand(f"\\{name}" + "{x}" * (_arity(body) + 3), macros), False)
         except _Rejected as error:
             if error.unknown_command:
                 raise TexError(f"In the macro '{name}': {error}") from None
@@ -86,21 +93,25 @@ def split(text: str) -> Iterator[str | Formula]:
 
 
 def expand(tex: str, macros: Mapping[str, str]) -> str:
-    """A formula with its macros written out. It defines nothing, hides nothing and is of bounded length."""
+    """A formula with its macros, and those of known packages, written out.
+
+    It defines nothing, hides nothing and is of bounded length.
+    """
     _check_length(len(tex), tex)
+    _check_harmless(tex)
     used = commands(tex)
     if not macros.keys().isdisjoint(used):
-        tex = _substitute(tex, macros)
-        used = commands(tex)
-    if "mbox" in used:  # math-core knows it only as \text
-        tex = _substitute(tex, {"mbox": r"\text"})
-    if command := min(filter(_DEFINITION.fullmatch, used), default=""):
-        raise TexError(rf"A formula cannot use \{command}. Define the command under `macros` instead.")
-    if "%" in tex and "%" in _TOKEN.findall(tex):
-        raise TexError(
-            rf"The % in '{_excerpt(tex)}' would hide the rest of its line. Write \%, or remove it."
+        own = _Parsed(macros)
+        tex = _bounded(
+            tex, lambda tokens, budget: source_of(expanded(Stream(tokens, budget), own, strict=True))
         )
-    return re.sub(_TEXT_BOX, _lift_mathematics, tex) if "$" in tex else tex
+        _check_harmless(tex)
+        used = commands(tex)
+    if used.isdisjoint(_READ_OTHERWISE) and _is_accepted(tex):
+        return tex
+    from ledger.tex.mathematics import joined, restated
+
+    return _bounded(tex, lambda tokens, budget: joined(restated(tokens, {}, budget, strict=True)))
 
 
 def commands(tex: str) -> set[str]:
@@ -137,64 +148,63 @@ def _prose_html(prose: str) -> str:
     return _PARAGRAPH_BREAK.sub('<span class="par"></span>', prose) if "\n" in prose else prose
 
 
+class _Parsed(Mapping[str, Macro]):
+    """A claim file's macros, each parsed when it is first used."""
+
+    def __init__(self, bodies: Mapping[str, str]) -> None:
+        self._bodies = bodies
+
+    def __getitem__(self, command: str) -> Macro:
+        return _macro(command, self._bodies[command[1:]])
+
+    def __iter__(self) -> Iterator[str]:
+        return (f"\\{name}" for name in self._bodies)
+
+    def __len__(self) -> int:
+        return len(self._bodies)
+
+
+@lru_cache(maxsize=10_000)
+def _macro(command: str, body: str) -> Macro:
+    _check_length(len(body), command)
+    _check_harmless(body)
+    return Macro(tuple(tokenize(body)), (PLAIN,) * _arity(body))
+
+
 def _arity(body: str) -> int:
-    return max((int(token[1]) for token in _TOKEN.findall(body) if _is_parameter(token)), default=0)
+    return max((int(token[1]) for token in _TOKEN.findall(body) if token[0] == "#" and token[1:]), default=0)
 
 
-def _is_parameter(token: str) -> bool:
-    return token[0] == "#" and len(token) == 2
+def _bounded(tex: str, rewrite: Callable[[Iterator[Token], Budget], str]) -> str:
+    budget = Budget(MAX_STEPS)
+    try:
+        rewritten = rewrite(tokenize(tex), budget)
+    except MissingArgument as error:
+        raise TexError(str(error)) from None
+    except (UnreadableManuscript, RecursionError):
+        _check_length(MAX_STEPS - budget.steps if budget.steps < 0 else 0, tex)
+        raise TexError(
+            f"A brace, a bracket or a dollar in '{_excerpt(tex)}' is not closed. Close it."
+        ) from None
+    _check_length(len(rewritten), tex)
+    return rewritten
 
 
-def _substitute(tex: str, macros: Mapping[str, str]) -> str:
-    done: list[str] = []
-    pending = _TOKEN.findall(tex)[::-1]  # the next token is last
-    expansions = 0
-    while pending:
-        token = pending.pop()
-        if token[0] != "\\" or token[1:] not in macros:
-            after_command = done and done[-1][0] == "\\" and done[-1][-1].isalpha()
-            done.append(f" {token}" if after_command and token.isalpha() else token)
-            continue
-        expansions += 1
-        if expansions > MAX_EXPANSIONS:
-            raise TexError(
-                f"{token} is still expanding after {MAX_EXPANSIONS} steps. "
-                "A macro cannot be defined by way of itself; otherwise, split the formula."
-            )
-        body = macros[token[1:]]
-        _check_length(len(body), token)
-        arguments = [_pop_argument(pending, token) for _ in range(_arity(body))]
-        for piece in reversed(_TOKEN.findall(body)):
-            pending += arguments[int(piece[1]) - 1] if _is_parameter(piece) else [piece]
-            _check_length(len(done) + len(pending), tex)
-    expanded = "".join(done)
-    _check_length(len(expanded), tex)
-    return expanded
+def _check_harmless(tex: str) -> None:
+    if command := min(filter(_DEFINITION.fullmatch, commands(tex)), default=""):
+        raise TexError(rf"A formula cannot use \{command}. Define the command under `macros` instead.")
+    if "%" in tex and "%" in _TOKEN.findall(tex):
+        raise TexError(
+            rf"The % in '{_excerpt(tex)}' would hide the rest of its line. Write \%, or remove it."
+        )
 
 
-def _pop_argument(pending: list[str], macro: str) -> list[str]:
-    """The next token or braced group, in the order of `pending`."""
-    while pending and pending[-1].isspace():
-        pending.pop()
-    depth = 0
-    for index in range(len(pending) - 1, -1, -1):
-        depth += (pending[index] == "{") - (pending[index] == "}")
-        if depth < 0:
-            break
-        if depth == 0:
-            argument = pending[index:]
-            del pending[index:]
-            return argument[1:-1] if len(argument) > 1 else argument
-    raise TexError(f"{macro} lacks an argument. Give it one in braces for each # in its definition.")
-
-
-def _lift_mathematics(box: re.Match[str]) -> str:
-    r"""`\text{if $x$ is odd}` as `\text{if }x\text{ is odd}`, which math-core can read."""
-    command, _, content = box[0][:-1].partition("{")
-    parts = re.split(r"(?<!\\)\$", content)
-    if len(parts) % 2 == 0:
-        return box[0]
-    return "".join(f"{{{part}}}" if index % 2 else f"{command}{{{part}}}" for index, part in enumerate(parts))
+def _is_accepted(tex: str) -> bool:
+    try:
+        _mathml(tex, False)
+    except _Rejected:
+        return False
+    return True
 
 
 def _check_length(length: int, tex: str) -> None:

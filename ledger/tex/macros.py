@@ -1,68 +1,249 @@
-"""The commands and environments that a manuscript defines, and their expansion."""
+"""Macros and their expansion: those of a manuscript, of a claim file, and of the packages that are known."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Literal, NamedTuple
 
-from ledger.tex.stream import Stream
-from ledger.tex.tokens import Token, name_of
+from ledger.tex.stream import Budget, Stream
+from ledger.tex.tokens import Token, UnreadableManuscript, braced, name_of, tokenize
+
+TRUE, FALSE = Token("command", r"\BooleanTrue"), Token("command", r"\BooleanFalse")
+NO_VALUE = Token("command", r"\NoValue")
+_COPY = object()  # marks a token that came out of a copy
+
+
+class Parameter(NamedTuple):
+    kind: Literal["plain", "between", "flag", "after", "until", "length", "ahead"] = "plain"
+    symbols: tuple[str, ...] = ()  # that mark or delimit its argument
+    default: tuple[Token, ...] = (NO_VALUE,)
+    numbered: bool = True  # if not, its argument is read and dropped
+
+    def read(self, stream: Stream) -> list[Token]:
+        if self.kind == "plain":
+            return stream.argument()
+        if self.kind == "flag":
+            return [TRUE if stream.take(self.symbols[0]) else FALSE]
+        if self.kind == "until":
+            return stream.delimited(self.symbols)
+        if self.kind == "ahead":
+            return list(filter(None, [stream.peek()]))
+        if self.kind == "length":
+            stream.take_length()
+            return []
+        if self.symbols[0] == "{":
+            return stream.argument() if stream.at("{") else list(self.default)
+        if not stream.take(self.symbols[0]):
+            return list(self.default)
+        if self.kind == "after":
+            return stream.argument()
+        return stream.delimited(self.symbols[1:], "" if self.symbols[0] == "[" else self.symbols[0])
+
+
+PLAIN = Parameter()
+STAR = Parameter("flag", ("*",))
+OPTION = Parameter("between", ("[", "]"))
 
 
 @dataclass(frozen=True, eq=False)
 class Macro:
-    body: tuple[Token, ...]
-    arity: int = 0
-    default: tuple[Token, ...] | None = None  # of a first argument that is optional
+    body: tuple[Token, ...] = ()
+    parameters: tuple[Parameter, ...] = ()
+    compute: Callable[..., list[Token]] | None = None  # from its arguments, in place of a body
+    is_copy: bool = False  # made by \let, so that its body means what it did before the paper redefined it
+    is_standard: bool = False  # of LaTeX or a package, and not the user's
 
-    @property
+    @cached_property
     def commands(self) -> list[str]:
         return [token.text for token in self.body if token.kind == "command"]
 
-    @property
+    @cached_property
     def drops_an_argument(self) -> bool:
         used = {token.text for token in self.body if token.kind == "parameter"}
-        return any(f"#{number}" not in used for number in range(1, self.arity + 1))
+        count = sum(parameter.numbered for parameter in self.parameters)
+        return any(f"#{number}" not in used for number in range(1, count + 1))
 
 
 # By name, with its backslash. An environment's two halves are "begin NAME" and "end NAME".
 Macros = Mapping[str, Macro]
-Definitions = Iterator[tuple[str, Macro | None]]  # None: defined in a way that is not understood
 
 
-def expand(macro: Macro, call: Token, stream: Stream) -> None:
+def parameters_of(signature: list[Token]) -> tuple[Parameter, ...] | None:
+    """Those of a signature as xparse takes it, with `L` for a length. None if it is not understood."""
+    stream, parameters = Stream(signature, Budget()), []
+    while letter := stream.single():
+        kind = letter.text
+        if kind in ">=":
+            stream.argument()
+        elif kind in "mvsL":
+            parameters.append(STAR if kind == "s" else Parameter("length") if kind == "L" else PLAIN)
+        elif kind == "t":
+            parameters.append(Parameter("flag", (stream.name(),)))
+        elif kind in "eE":
+            marks, defaults = stream.name(), Stream(stream.argument() if kind == "E" else [], stream.budget)
+            for mark in marks.replace(" ", ""):
+                default = tuple(defaults.argument()) if defaults.peek() else (NO_VALUE,)
+                parameters.append(Parameter("after", (mark,), default))
+        elif kind.lower() in "ogdr":
+            ends = {"o": ("[", "]"), "g": ("{", "}")}.get(kind.lower()) or (stream.name(), stream.name())
+            default = tuple(stream.argument()) if kind.isupper() else (NO_VALUE,)
+            parameters.append(Parameter("between", ends, default))
+        elif kind not in "+!":
+            return None
+    return tuple(parameters)
+
+
+@cache
+def define(signature: str, body: str | Callable[..., list[Token]] = "") -> Macro:
+    parameters = parameters_of(list(tokenize(signature)))
+    assert parameters is not None
+    if isinstance(body, str):
+        return Macro(tuple(tokenize(body)), parameters, is_standard=True)
+    return Macro((), parameters, body, is_standard=True)
+
+
+def table(definitions: str) -> dict[str, Macro]:
+    """Macros from lines of the form `names : signature => body`, where the last two may be left out.
+
+    A line that starts with `|` continues the one before.
+    """
+    macros = {}
+    for line in filter(None, map(str.strip, re.sub(r"\n\s*\| ", " ", definitions).splitlines())):
+        head, _, body = line.partition(" => ")
+        names, _, signature = head.partition(" : ")
+        macros.update({f"\\{name}": define(signature, body) for name in names.split()})
+    return macros
+
+
+def _test(holds: Callable[[list[Token]], bool], branches: str) -> Macro:
+    def chosen(subject: list[Token], *given: list[Token]) -> list[Token]:
+        return dict(zip(branches, given, strict=True)).get("T" if holds(subject) else "F", [])
+
+    return define("m" * (1 + len(branches)), chosen)
+
+
+def _if_next(wanted: list[Token], yes: list[Token], no: list[Token], ahead: list[Token]) -> list[Token]:
+    symbol, following = name_of(wanted).replace(r"\bgroup", "{"), name_of(ahead)
+    if symbol != (following if following.startswith("\\") else following[:1]):
+        return no
+    return [token._replace(inside=frozenset()) for token in yes]  # it may repeat itself for each argument
+
+
+_QUESTIONS: dict[str, Callable[[list[Token]], bool]] = {
+    "Boolean": lambda tokens: name_of(tokens) == TRUE.text,
+    "Value": lambda tokens: name_of(tokens) != NO_VALUE.text,
+    "NoValue": lambda tokens: name_of(tokens) == NO_VALUE.text,
+    "Blank": lambda tokens: not name_of(tokens),
+}
+# How a macro asks about its own arguments.
+TESTS = {
+    **{
+        rf"\If{question}{branches}": _test(holds, branches)
+        for question, holds in _QUESTIONS.items()
+        for branches in ("TF", "T", "F")
+    },
+    **dict.fromkeys(
+        (r"\ifblank", r"\ifstrempty", r"\@ifmtarg", r"\@ifempty"), _test(_QUESTIONS["Blank"], "TF")
+    ),
+    r"\notblank": _test(_QUESTIONS["Blank"], "FT"),
+    r"\@ifnotempty": _test(_QUESTIONS["Blank"], "F"),
+    r"\ifstrequal": define("mmmm", lambda a, b, yes, no: yes if name_of(a) == name_of(b) else no),
+    r"\@ifnextchar": Macro((), (PLAIN, PLAIN, PLAIN, Parameter("ahead")), _if_next, is_standard=True),
+    r"\@ifstar": define("mms", lambda yes, no, star: yes if star == [TRUE] else no),
+}
+
+# How many arguments a command of LaTeX's own mathematics takes.
+ARITY = {
+    f"\\{name}": count
+    for count, names in {
+        1: "hat widehat tilde widetilde bar overline underline vec dot ddot check widecheck breve acute "
+        "grave mathring overrightarrow overleftarrow overbrace underbrace boxed pmod mathrm mathbf mathit "
+        "mathsf mathtt mathcal mathscr mathfrak mathbb boldsymbol bm mathop mathbin mathrel mathord",
+        2: "frac dfrac tfrac binom dbinom tbinom overset underset stackrel",
+    }.items()
+    for name in names.split()
+}
+
+
+def expand(macro: Macro, call: Token, stream: Stream, *, strict: bool = False) -> None:
     """Replace the arguments at the head of `stream` by the macro's body."""
-    arguments: list[list[Token]] = []
-    if macro.default is not None:
-        given = stream.optional()
-        arguments.append(list(macro.default) if given is None else given)
-    arguments += [stream.argument() for _ in range(macro.arity - len(arguments))]
+    stream.push(substituted(macro, call, arguments_of(macro, call, stream, strict=strict), stream.budget))
+
+
+def arguments_of(macro: Macro, call: Token, stream: Stream, *, strict: bool = False) -> list[list[Token]]:
+    arguments = []
+    for parameter in macro.parameters:
+        if strict and parameter == PLAIN and (stream.peek() is None or stream.at("}")):
+            raise MissingArgument(f"{call.text} lacks an argument. Give it each one in braces.")
+        argument = parameter.read(stream)
+        if parameter.numbered:
+            arguments.append(argument)
+    return arguments
+
+
+def substituted(macro: Macro, call: Token, arguments: list[list[Token]], budget: Budget) -> list[Token]:
+    if macro.compute:
+        return macro.compute(*arguments)
     values = {f"#{number}": value for number, value in enumerate(arguments, 1)}
-    inside = call.inside | {call.text}
+    inside = call.inside | ({macro, _COPY} if macro.is_copy else {macro})
     expansion: list[Token] = []
-    for token in macro.body:
-        is_argument = token.kind == "parameter" and token.text in values
-        tokens = (
-            values[token.text]
-            if is_argument
-            else [Token(token.kind, token.text, call.file, call.line, inside)]
-        )
-        stream.budget.spend(len(tokens) + len(inside), call)
+    for kind, text, *_ in macro.body:
+        if kind == "parameter" and text in values:
+            tokens = values[text]
+        else:  # a definition within a definition doubles its #
+            tokens = [
+                Token(
+                    kind,
+                    re.sub("^##", "#", text) if kind == "parameter" else text,
+                    call.file,
+                    call.line,
+                    inside,
+                )
+            ]
+        budget.spend(len(tokens) + len(inside), call)
         expansion += tokens
-    stream.push(expansion)
+    return expansion
 
 
-def can_expand(token: Token, macros: Macros) -> bool:
-    """A macro built on LaTeX's internals means more to a reader as it was typed."""
-    if token.kind != "command" or token.text not in macros or token.text in token.inside:
-        return False
-    return not any("@" in name[:-1] for name in macros[token.text].commands)
+class MissingArgument(UnreadableManuscript):
+    pass
 
 
-def expanded(stream: Stream, macros: Macros) -> Iterator[Token]:
+def meaning(token: Token, *tables: Macros) -> Macro | None:
+    """The first definition of `token`. Within its own expansion a macro is not expanded again."""
+    if token.kind == "command":
+        for macros in tables:
+            macro = macros.get(token.text)
+            if macro and macro not in token.inside and (macro.is_standard or _COPY not in token.inside):
+                return macro
+    return None
+
+
+def expanded(stream: Stream, *tables: Macros, strict: bool = False) -> Iterator[Token]:
     for token in stream:
-        if can_expand(token, macros):
-            expand(macros[token.text], token, stream)
+        if macro := meaning(token, *tables, TESTS):
+            expand(macro, token, stream, strict=strict)
+            continue
+        if token.kind == "command" and token.text in ARITY:
+            _keep_arguments_whole(ARITY[token.text], stream, tables)
+        yield token
+
+
+def _keep_arguments_whole(count: int, stream: Stream, tables: tuple[Macros, ...]) -> None:
+    r"""In `\hat\xy`, the argument is all that `\xy` stands for."""
+    taken: list[Token] = []
+    for _ in range(count):
+        token = stream.peek()
+        if token is None or token.kind != "command" or not (macro := meaning(token, *tables)):
+            if count == 1 or token is None or token.kind == "command" or token.is_mark("}"):
+                break
+            taken += braced(stream.argument())
+        elif macro.parameters or len(macro.body) < 2:
+            break
         else:
-            yield token
+            taken += braced(stream.argument())
+    stream.push(taken)
 
 
 def reachable(name: str, macros: Macros) -> dict[str, Macro]:
@@ -75,82 +256,3 @@ def reachable(name: str, macros: Macros) -> dict[str, Macro]:
             found[name] = macros[name]
             waiting += macros[name].commands
     return found
-
-
-def _newcommand(stream: Stream, call: Token) -> Definitions:
-    stream.take("*")
-    name = stream.name()
-    yield name, _latex_macro(stream)
-
-
-def _latex_macro(stream: Stream) -> Macro:
-    count, default = name_of(stream.optional() or []), stream.optional()
-    arity = int(count) if count in list("123456789") else 0
-    return Macro(tuple(stream.argument()), arity, None if default is None else tuple(default))
-
-
-def _newenvironment(stream: Stream, call: Token) -> Definitions:
-    stream.take("*")
-    name = stream.name()
-    yield f"begin {name}", _latex_macro(stream)
-    yield f"end {name}", Macro(tuple(stream.argument()))
-
-
-def _def(stream: Stream, call: Token) -> Definitions:
-    name = stream.name()
-    parameters = [token for token in stream.until("{", call) if not token.text.isspace()]
-    body = tuple(stream.until("}", call))
-    undelimited = len(parameters) < 10 and all(token.kind == "parameter" for token in parameters)
-    yield name, Macro(body, len(parameters)) if undelimited else None
-
-
-def _document_command(stream: Stream, call: Token) -> Definitions:
-    name, signature, body = stream.name(), stream.name().replace(" ", ""), tuple(stream.argument())
-    yield name, Macro(body, len(signature)) if set(signature) <= {"m"} and len(signature) < 10 else None
-
-
-def _document_environment(stream: Stream, call: Token) -> Definitions:
-    for name, macro in _document_command(stream, call):
-        yield f"begin {name}", macro
-        yield f"end {name}", Macro(tuple(stream.argument()))
-
-
-def _operator(stream: Stream, call: Token) -> Definitions:
-    star = [Token("text", "*")] if stream.take("*") else []
-    name = stream.name()
-    body = (
-        Token("command", r"\operatorname"),
-        *star,
-        Token("mark", "{"),
-        *stream.argument(),
-        Token("mark", "}"),
-    )
-    yield name, Macro(body)
-
-
-def _paired_delimiter(stream: Stream, call: Token) -> Definitions:
-    name, left, right = stream.name(), stream.argument(), stream.argument()
-    middle = Token("parameter", "#1")
-    yield name, Macro((Token("command", r"\left"), *left, middle, Token("command", r"\right"), *right), 1)
-
-
-def _let(stream: Stream, call: Token) -> Definitions:
-    name = stream.name()
-    stream.take("=")
-    meaning = tuple(stream.argument())
-    yield name, None if name_of(meaning) in (r"\relax", r"\undefined", name) else Macro(meaning)
-
-
-DEFINERS = {
-    **dict.fromkeys(
-        (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand", r"\newrobustcmd"),
-        _newcommand,
-    ),
-    **dict.fromkeys((r"\newenvironment", r"\renewenvironment"), _newenvironment),
-    **dict.fromkeys((r"\def", r"\gdef", r"\edef", r"\xdef"), _def),
-    **{rf"\{verb}DocumentCommand": _document_command for verb in ("New", "Renew", "Provide", "Declare")},
-    **{rf"\{verb}DocumentEnvironment": _document_environment for verb in ("New", "Renew")},
-    r"\DeclareMathOperator": _operator,
-    r"\DeclarePairedDelimiter": _paired_delimiter,
-    r"\let": _let,
-}

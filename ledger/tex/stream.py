@@ -1,10 +1,16 @@
 """Tokens with a way to put some back, and to take a command's arguments."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from ledger.tex.tokens import Token, UnreadableManuscript, name_of
 
 MAX_STEPS = 3_000_000  # tokens read, over all files and all expansions of macros
+_LONGEST_DELIMITED = 5_000  # characters and commands, of an argument that ends at a delimiter
+_LENGTH = re.compile(
+    r"\s*=?\s*[-+]*\s*[\d.,]*\s*(?P<unit>(?:true)?(?:p[tcx]|e[mx]|mu|[mc]m|in|[bs]p|fil+))?"
+    r"(?:\s*(?:plus|minus)\s*-?[\d.]+\s*(?:fil+|[a-z]{2}))*"
+)
 
 
 class Budget:
@@ -52,13 +58,40 @@ class Stream:
         self.push(seen)
         return seen[-1] if seen and not seen[-1].text.isspace() else None
 
-    def take(self, character: str) -> bool:
-        """Drop `character` if it comes next."""
+    def take(self, symbol: str) -> bool:
+        """Drop a character or a command if it comes next."""
         token = self.peek()
-        found = token is not None and token.kind == "text" and token.text.lstrip().startswith(character)
-        if found:
-            self.argument()
-        return found
+        if token is None or symbol != (token.text.lstrip()[:1] if token.kind == "text" else token.text):
+            return False
+        self.single()
+        return True
+
+    def single(self) -> Token | None:
+        """The next command or character that is not white space."""
+        token = next((token for token in self if not token.text.isspace()), None)
+        return token and self._first_of(token._replace(text=token.text.lstrip()))
+
+    def _first_of(self, token: Token) -> Token:
+        if token.kind != "text" or len(token.text) < 2:
+            return token
+        self._pending.append(token._replace(text=token.text[1:]))
+        return token._replace(text=token.text[0])
+
+    def take_text(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """Drop what `pattern` matches at the start of the text that comes next."""
+        token = next(self, None)
+        match = pattern.match(token.text) if token and token.kind == "text" else None
+        if token and (rest := token.text[match.end() if match else 0 :]):
+            self._pending.append(token._replace(text=rest))
+        elif token and not match:
+            self._pending.append(token)
+        return match
+
+    def take_length(self) -> None:
+        r"""Drop a length without braces, such as `-2pt` or `.5\baselineskip`."""
+        match = self.take_text(_LENGTH)
+        if not (match and match["unit"]) and (token := self.peek()) and token.kind == "command":
+            self.single()
 
     def at(self, mark: str) -> bool:
         token = self.peek()
@@ -68,14 +101,9 @@ class Stream:
         """The content of a braced group, or else a single command or character."""
         if self.peek() is None or self.at("}"):
             return []
-        token = next(token for token in self if not token.text.isspace())
-        if token.is_mark("{"):
-            return self.until("}", token)
-        if token.kind == "text":
-            text = token.text.lstrip()
-            self.push([token._replace(text=text[1:])] if text[1:] else [])
-            return [token._replace(text=text[0])]
-        return [token]
+        token = self.single()
+        assert token is not None
+        return self.until("}", token) if token.is_mark("{") else [token]
 
     def optional(self) -> list[Token] | None:
         """The content of square brackets, if they come next."""
@@ -100,3 +128,32 @@ class Stream:
                 depth += (token.text == "{") - (token.text == "}")
             content.append(token)
         raise UnreadableManuscript(f"{opening.where}: this {opening.text} lacks its {mark}. Add it.")
+
+    def delimited(self, closing: Sequence[str], opening: str = "") -> list[Token]:
+        """The tokens before the symbols `closing`, which are dropped. Nothing, if those do not come."""
+        content: list[Token] = []
+        depth = nested = 0
+        for token in self:
+            content.append(token := self._first_of(token))
+            depth += token.is_mark("{") - token.is_mark("}")
+            if depth < 0 or len(content) > _LONGEST_DELIMITED:
+                break
+            if depth == 0 and [last.text.strip() for last in content[-len(closing) :]] == list(closing):
+                if not nested:
+                    return _joined(content[: -len(closing)])
+                nested -= 1
+            elif depth == 0 and token.text == opening:
+                nested += 1
+        self.push(_joined(content))
+        return []
+
+
+def _joined(tokens: list[Token]) -> list[Token]:
+    """With each run of characters as one token again."""
+    joined: list[Token] = []
+    for token in tokens:
+        if joined and token.kind == joined[-1].kind == "text":
+            joined[-1] = joined[-1]._replace(text=joined[-1].text + token.text)
+        else:
+            joined.append(token)
+    return joined

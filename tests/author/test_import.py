@@ -48,7 +48,7 @@ def contents(root):
         (r"\newcommand{\sgd}{\textsc{sgd}\xspace}", r"\sgd converges", "sgd converges"),
         (r"\newcommand{\e}{\ensuremath{\epsilon}}", r"\e-net", r"$\epsilon$-net"),
         (r"\newcommand{\norm}[2][2]{\|#2\|_{#1}}", r"$\norm{x} \norm[1]{y}$", r"$\|x\|_{2} \|y\|_{1}$"),
-        ("", r"It is \unheardof. $\mathds{1}$", r"It is \unheardof. $\mathbb{1}$"),
+        ("", r"It is \unheardof. $\mathds{1}$", r"It is unheardof. $\mathds{1}$"),
         ("", r"$\xymatrix{A}$ and $x$", r"\xymatrix{A} and $x$"),
         ("", r"$x$ \emph{is} \textbf{not} ``odd'', and $y$ -- even", "$x$ is not “odd”, and $y$ – even"),
         ("", "one $ too few", r"one \$ too few"),

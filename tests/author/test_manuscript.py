@@ -40,7 +40,7 @@ NO, YES = theorem("no"), theorem("yes")
             r"\newenvironment{boxed}{\begin{center}\begin{lemma}}{\end{lemma}\end{center}}",
             theorem("yes", "boxed"),
         ),
-        (r"\newenvironment{own}[1]{\inner}{\endinner} \newtheorem{inner}{Theorem}", theorem("yes", "own")),
+        (r"\newenvironment{own}{\inner}{\endinner} \newtheorem{inner}{Theorem}", theorem("yes", "own")),
         (r"\newtheorem{satz}[section]{Satz}", theorem("yes", "satz")),
         (r"\newtheorem*{key}{Key Insight}", theorem("yes", "key")),
         (r"\def\mk#1#2{\newtheorem{#1}{#2}} \mk{l}{Lemma}", theorem("yes", "l")),

@@ -35,7 +35,7 @@ def test_text_becomes_html(text, html):
         (r"\pair{a}{\alpha}", r"(\alpha, a)"),
         (r"\nR", r"\lVert\mathbb{R}\rVert"),
         (r"\Re z", r"\Re z"),
-        (r"\text{if $x \in \R$ is odd}", r"\text{if }{x \in \mathbb{R}}\text{ is odd}"),
+        (r"\text{if $x \in \R$ is odd}", r"{\text{if }{x \in \mathbb{R}}\text{ is odd}}"),
         (r"\mbox{if}", r"\text{if}"),
     ],
 )
@@ -56,7 +56,7 @@ def test_the_same_text_follows_each_files_macros():
         (r"x\]", "has no partner"),
         (r"$\alpah$", r'Unknown command "\alpah"'),
         (r"$\input{secret}$", r'Unknown command "\input"'),
-        (r"$\frac{1}{2$", "Expected closing token"),
+        (r"$\frac{1}{2$", "is not closed"),
         (r"$\norm$", "lacks an argument"),
         ("$5% < x$", "would hide the rest"),
         (r"$\def\a{\a\a}\a$", "cannot use"),
