@@ -4,7 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Mapping
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -155,7 +155,8 @@ class _Check:
         """Only its operands matter. With numbers that the paper never printed, it may fail or crash."""
         with redirect_stdout(io.StringIO()):
             if afresh:
-                self._import_afresh()
+                with suppress(Exception):  # a compiled module may refuse to load twice
+                    self._import_afresh()
             evidence = self._begin(reported, outlasts=tuple(KINDS))
             try:
                 call(self.function, evidence)

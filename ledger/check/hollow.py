@@ -4,6 +4,7 @@ The text is that of the check, and of the helpers to which it hands its evidence
 """
 
 import ast
+import sys
 from collections.abc import Iterator
 from functools import cached_property
 from types import MethodType
@@ -21,6 +22,8 @@ _IDLE_HELPER = (
     "the call of `{}` on line {} compared nothing. Look for an empty list of cases, "
     "or put the call under an `if` where that is meant."
 )
+_SAME_ARGUMENTS = "the call of `{}` on line {} hands it one value for both sides. Use a second route."
+_HELD = "self.*"  # the name of the evidence in a method whose object holds it
 _SAME_CALL = Finding(
     "passed",
     detail="both sides are the same call. Reach one by an independent route or, "
@@ -62,6 +65,10 @@ class _Function:
         match node:
             case ast.Call(ast.Attribute(ast.Name(self.evidence), name)):
                 return name
+            case ast.Call(ast.Attribute(ast.Attribute(ast.Name("self")), name), args) if (
+                self.evidence == _HELD
+            ):
+                return name if name == "control" or len(args) == 2 else ""
         return ""
 
     def helper(self, call: ast.Call) -> "_Function | None":
@@ -77,7 +84,7 @@ class _Function:
             names = [argument.arg for argument in (*local.args.posonlyargs, *local.args.args)]
             return _Function(local, self.home, self.offset, _parameter(names, slot) or self.evidence)
         if slot is None:
-            return None
+            return self._method_of_holder(call)
         callee = self._global(call.func)
         bound = isinstance(callee, MethodType)
         callee = unwrapped(callee.__func__ if bound else callee)
@@ -85,10 +92,42 @@ class _Function:
             return None
         return _Function.of(callee, _parameter(list(code.co_varnames[bound : code.co_argcount]), slot))
 
+    def _method_of_holder(self, call: ast.Call) -> "_Function | None":
+        """As in `Comparer(ev).each(cases)`."""
+        if not isinstance(call.func, ast.Attribute):
+            return None
+        made = self.value(call.func.value)
+        if not (isinstance(made, ast.Call) and self.evidence in map(_name, ast.walk(made))):
+            return None
+        return _Function.of(getattr(self._global(made.func), call.func.attr, None), _HELD)
+
     def _global(self, node: ast.expr) -> Any:
         if isinstance(node, ast.Attribute):
             return getattr(self._global(node.value), node.attr, None)
+        for statement in self.nodes:
+            if isinstance(statement, ast.ImportFrom):
+                for alias in statement.names:
+                    if (alias.asname or alias.name) == _name(node):
+                        return getattr(sys.modules.get(statement.module or ""), alias.name, None)
         return None if _name(node) in self._bindings else self.home.__globals__.get(_name(node))
+
+    def compares_with_itself(self, call: ast.Call) -> bool:
+        """Whether `call` gives one name to the two parameters that this function's one comparison takes."""
+        comparisons = [own for own in self.calls if self.method(own) in KINDS]
+        if len(comparisons) != 1 or KINDS[self.method(comparisons[0])] == "reported":
+            return False
+        names = [argument.arg for argument in self.node.args.args if argument.arg != "self"]
+        given = dict(zip(names, map(_name, call.args), strict=False))
+        sides = [_name(side) for side in comparisons[0].args]
+        rebound = any(
+            isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store) and n.id in sides for n in self.nodes
+        )
+        return (
+            len(sides) == 2
+            and not rebound
+            and bool(given.get(sides[0]))
+            and given[sides[0]] == given.get(sides[1])
+        )
 
     @cached_property
     def _local_functions(self) -> dict[str, ast.FunctionDef]:
@@ -115,9 +154,9 @@ class _Function:
         return self._bindings.get(_name(node)) or node
 
     def original(self, node: ast.expr) -> ast.expr:
-        """`a`, for `a.copy()` and for the `b` of `b = a`."""
+        """`a`, for `a.copy()`, `float(a)` and the `b` of `b = a`."""
         match node:
-            case ast.Call(ast.Attribute(copied, "copy"), []):
+            case ast.Call(ast.Attribute(copied, "copy"), []) | ast.Call(ast.Name("float"), [copied]):
                 return self.original(copied)
         value = self.value(node)
         return value if self._bindings.get(_name(value)) else node
@@ -193,6 +232,8 @@ def review(function: Any, log: Log) -> None:
                     log.problems.append(("vacuous", _NEGLECTED.format(method, line)))
             elif helper := own.helper(call):
                 pending.append((helper, call in promised))
+                if not log.callers.isdisjoint(own.places(call)) and helper.compares_with_itself(call):
+                    log.problems.append(("vacuous", _SAME_ARGUMENTS.format(helper.node.name, line)))
                 if call in promised and log.callers.isdisjoint(own.places(call)) and helper.always_compares():
                     log.problems.append(("vacuous", _IDLE_HELPER.format(helper.node.name, line)))
 
@@ -204,6 +245,8 @@ def _doubt_operands(own: _Function, call: ast.Call, log: Log) -> None:
         return
     doubt = _sameness(own, *operands) or (OWN_MEAN if _is_mean_of(own, *operands) else None)
     for site in log.at(own.places(call), method):
+        if doubt is _SAME_CALL and site.finding.strain:  # it gave two values, as a draw does
+            continue
         if doubt:
             site.doubt(doubt)
         elif site.of_empties and not _expects_nothing(own, operands):

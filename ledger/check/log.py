@@ -93,6 +93,11 @@ class Site:
         return any(all(map(operator.le, narrowest, width)) for width in self.widths)
 
     @property
+    def missed(self) -> bool:
+        """Whether a replay differs from its reported value."""
+        return self.call == "reproduces" and self.finding.outcome == "refuted"
+
+    @property
     def name(self) -> str:
         return f"`{self.call}` at {self.where}" + (f" ({self.label})" if self.label else "")
 
@@ -150,8 +155,8 @@ class Log:
     def conclude(self, check: str, best_grade: Grade) -> CheckResult:
         claimed = [site for site in self.sites.values() if site.control is None]
         failed = [site for site in claimed if site.finding.outcome == "refuted"]
-        missed = [site for site in failed if site.call == "reproduces"]
-        problems = self._problems([site for site in claimed if site not in missed] if missed else claimed)
+        missed = [site for site in failed if site.missed]
+        problems = self._problems([site for site in claimed if not site.missed])
         if not claimed and not self.gave_up:
             problems.append(("vacuous", _NO_COMPARISON))
 
@@ -159,9 +164,7 @@ class Log:
         if missed:
             count = f" and {len(missed) - 1} more" if len(missed) > 1 else ""
             result["outcome"], result["message"] = "refuted", f"{missed[0].name}{count} failed"
-            result["witness"] = _details(
-                [*missed, *(s for s in failed if s not in missed)], _MOST_MISSES_TOLD
-            )
+            result["witness"] = _details([*missed, *(s for s in failed if not s.missed)], _MOST_MISSES_TOLD)
             if problems:
                 outcome, message = _worst(problems)
                 result["besides_values"] = {"outcome": outcome, "message": message}

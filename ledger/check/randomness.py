@@ -84,6 +84,10 @@ def watch_python(random: Any) -> None:
     random.SystemRandom.randbytes = _watched(random.SystemRandom.randbytes)
 
 
+def watch_system(os: Any) -> None:
+    os.urandom = _watched(os.urandom)
+
+
 def watch_jax(random: Any) -> None:
     random.key, random.PRNGKey = _watched(random.key), _watched(random.PRNGKey)
 

@@ -42,6 +42,7 @@ _SEEDERS: dict[str, Callable[[Any, int], None]] = {
     "sympy.core.random": lambda module, seed: module.seed(seed),
 }
 _WATCHERS: dict[str, Callable[[Any], None]] = {
+    "os": randomness.watch_system,
     "random": randomness.watch_python,
     "numpy.random": _watch_numpy,
     "jax.random": randomness.watch_jax,

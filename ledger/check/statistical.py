@@ -104,7 +104,8 @@ class _Means:
 
     def is_own_mean(self, prediction: Any) -> bool:
         """Counts can meet a round prediction by chance. No samples meet any other to the last digit."""
-        rounding = self.rounding + 16 * DOUBLE.eps * abs(self.draws).mean(axis=0)
+        eps = numbers(operand(prediction))[1].eps
+        rounding = self.rounding + max(16 * DOUBLE.eps, 2 * eps) * abs(self.draws).mean(axis=0)
         if self.constant.all() or (abs(self.mean - self.predicted) > rounding).any():
             return False
         if not self.predicted.any():  # the mean may have been subtracted

@@ -23,6 +23,10 @@ def compare_if_any(ev, cases):
 class Helper:
     def compare(self, ev, cases):
         for a, b in cases: ev.equal(a, b)
+class Holder:
+    def __init__(self, ev): self.ev = ev
+    def compare(self, cases):
+        for a, b in cases: self.ev.equal(a, b)
 HELPER = Helper()
 grid = np.linspace(1, 2, 5)
 class Series:
@@ -200,6 +204,12 @@ CASES = {
     "idle_inner_helper": (S, "ev.equal(2 + 2, 4); compare_through([], ev=ev)", "vacuous", "compared nothing"),
     "idle_method": (S, "ev.equal(2 + 2, 4); HELPER.compare(ev, [])", "vacuous", "compared nothing"),
     "idle_closure": (S, "def each(cases):\n    for n in cases: ev.equal(n, 1)\neach([1])\neach([])", "vacuous", "compared nothing"),
+    "idle_holder": (S, "ev.equal(2 + 2, 4)\nholder = Holder(ev)\nholder.compare([])", "vacuous", "compared nothing"),
+    "busy_holder": (S, "Holder(ev).compare([(1, 1)])", "computed", ""),
+    "idle_import": (S, "from checks.cases import compare_all as each\nev.equal(2 + 2, 4); each(ev, [])", "vacuous", "compared nothing"),
+    "same_through_helper": (S, "def same(a, b): ev.equal(a, b)\nlhs = x**2\nsame(lhs, lhs)", "vacuous", "both sides"),
+    "two_draws": (R, "ev.close(ev.rng.normal(9, 1e-3), ev.rng.normal(9, 1e-3), rtol=0.01)", "sampled", ""),
+    "own_narrow_mean": (R, "s = np.float32(ev.rng.normal(5, 1, 99)); ev.agrees(s, s.sum() / 99)", "vacuous", "own mean"),
     "helper_always_returns": (S, "ev.equal(2 + 2, 4); compare_if_any(ev, [])", "vacuous", "seldom or never"),
     "helper_may_return": (S, "compare_if_any(ev, [1])\ncompare_if_any(ev, [])", "computed", ""),
     "helper_in_branch": (S, "ev.equal(2 + 2, 4)\nif not grid.size: compare_all(ev, [])", "computed", ""),
