@@ -10,6 +10,7 @@ import nox
 
 ENVIRONMENT = Path(".nox/project").resolve()
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+IN_PARALLEL = ["--numprocesses=auto", "--maxprocesses=8", "--dist=loadscope"]
 nox.options.default_venv_backend = "none"
 nox.options.sessions = ["lint", "tests", "verify"]
 
@@ -56,11 +57,22 @@ def ledger(session: nox.Session) -> None:
 @nox.session
 def tests(session: nox.Session) -> None:
     """Run the tests."""
-    run(
-        session,
-        "pytest",
-        *(session.posargs or ["--numprocesses=auto", "--maxprocesses=8", "--dist=loadscope"]),
-    )
+    run(session, "pytest", *(session.posargs or IN_PARALLEL))
+
+
+@nox.session
+@nox.parametrize("resolution", ["lowest-direct", "highest"], ids=["lowest", "newest"])
+def versions(session: nox.Session, resolution: str) -> None:
+    """Run the tests on the lowest and the newest libraries that pyproject.toml allows. Needs uv on PATH."""
+    environment = ENVIRONMENT.with_name(resolution)
+    programs = environment / PROGRAMS.name
+    python = str(programs / "python")
+    session.run("uv", "venv", "--quiet", "--clear", "--python", sys.executable, str(environment))
+    install = ["uv", "pip", "install", "--quiet", "--compile-bytecode", "--python", python]
+    session.run(*install, f"--resolution={resolution}", "--all-extras", "-r", "pyproject.toml", "-e", ".")
+    session.run(*install, "--group=dev")
+    path = f"{programs}{os.pathsep}{os.environ.get('PATH', '')}"
+    session.run(python, "-m", "pytest", *(session.posargs or IN_PARALLEL), env={"PATH": path})
 
 
 @nox.session

@@ -155,7 +155,7 @@ def _not_established(entry: Entry, below: list[Entry], document: Document) -> It
             yield f"{support['id']}, which is {support['verdict']}: {' '.join(support['statement'].split())}"
         elif support["grade"] not in GUARANTEES:
             yield f"A proof of {support['id']}, for which there is evidence only ({support['grade']})."
-        elif "scope" in support:
+        if support["verdict"] in HOLDING and "scope" in support:
             yield f"{support['id']} beyond its scope: {support['scope'].strip()}"
     for key in entry.get("cites", []):
         if excluded := document["citations"][key]["not_imported"]:
