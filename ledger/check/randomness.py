@@ -12,7 +12,7 @@ from ledger.check.source import is_users, lines_of
 
 # These draw for their own ends, such as a name or a faster route to the same exact answer.
 _DETERMINISTIC = ("ledger", "multiprocessing", "sympy", "tempfile", "uuid")
-_CONDUITS = ("random", "secrets")
+_CONDUITS = ("random", "secrets", "ledger.run.worker.observer")  # these draw for their callers
 
 _in_check = False
 _drew = False
