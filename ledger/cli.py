@@ -183,9 +183,12 @@ def mutate(
 def lint() -> None:
     """Read the claim files and report every fault. Runs no check."""
     from ledger.read import read_ledger
+    from ledger.read.quoted import refuse_unreadable_numbers
     from ledger.report.wording import counted
 
-    _write(f"No faults in {counted(len(read_ledger(_root()).claims), 'claim', 'claims and hypotheses')}.")
+    ledger = read_ledger(_root())
+    refuse_unreadable_numbers(ledger)
+    _write(f"No faults in {counted(len(ledger.claims), 'claim', 'claims and hypotheses')}.")
 
 
 @main.command()

@@ -10,11 +10,13 @@ Verdict = Literal[
 Outcome = Literal["refuted", "error", "vacuous", "inconclusive", "passed"]
 Grade = Literal["exact", "certified", "computed", "numeric", "sampled", "statistical", "replayed", "tested"]
 Trust = Literal["kernel", "rules", "z3", "lean", "code"]  # what a guarantee rests on
-Kind = Literal["symbolic", "numeric", "randomized", "replay", "formula", "pytest"]
+OutsideKind = Literal["data", "command", "notebook", "lean"]  # checks with no Python of the user's
+Kind = Literal["symbolic", "numeric", "randomized", "replay", "formula", "pytest", OutsideKind]
 
 STATUSES: tuple[Status, ...] = get_args(Status)
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)  # worst first
 GRADES: tuple[Grade, ...] = get_args(Grade)  # strongest first
+OUTSIDE_KINDS: tuple[OutsideKind, ...] = get_args(OutsideKind)
 GUARANTEES: tuple[Grade, ...] = ("exact", "certified")
 HOLDING: tuple[Verdict, ...] = ("holds", "holds-if")
 EXPECTABLE: tuple[Verdict, ...] = ("refuted", "undermined", "inconclusive", "unchecked")

@@ -68,6 +68,24 @@ class Table(TypedDict):
     rows: list[list[str | int | float | None]]
 
 
+class PrintedCell(TypedDict):
+    text: str  # as the paper prints it
+    columns: NotRequired[int]  # that it spans
+    is_heading: NotRequired[bool]
+    name: NotRequired[str]  # "ROW, COLUMN", if it holds a number
+
+
+class PrintedTable(TypedDict):
+    """A table of the manuscript."""
+
+    labels: list[str]  # "unlabelled:" and a digest, if it has none
+    caption: str
+    where: str  # "paper.tex:12"
+    grids: list[list[list[PrintedCell]]]  # each tabular in it, by rows
+    is_part: NotRequired[bool]  # a subtable of one that is listed too
+    problem: NotRequired[str]  # why it could not be read
+
+
 class Attachment(TypedDict):
     name: str  # a plain file name, such as "protocol.md"
     caption: str
@@ -120,6 +138,7 @@ class CheckResult(TypedDict):
     values: NotRequired[list[Value]]
     uncompared: NotRequired[list[str]]  # reported values on which none of its comparisons depends
     besides_values: NotRequired[Problem]  # if reported values refuted it: the worst of what else went wrong
+    nearest: NotRequired[dict[str, list[str]]]  # for the first few of those, its own names that come close
     figures: NotRequired[list[Figure]]
     tables: NotRequired[list[Table]]
     attachments: NotRequired[list[Attachment]]
@@ -173,6 +192,7 @@ class Entry(TypedDict):
     cites: NotRequired[list[str]]
     see: NotRequired[list[str]]
     reported: NotRequired[dict[str, str]]
+    table: NotRequired[PrintedTable]  # its named cells are among the reported values, unless skipped
     misprints: NotRequired[dict[str, str]]  # the reported values that are known to be wrong, with reasons
     expect: NotRequired[Verdict]
     because: NotRequired[str]

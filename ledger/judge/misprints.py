@@ -10,10 +10,21 @@ _MOST_NAMED = 10
 
 def uncompared(claim: Claim, checks: list[CheckResult]) -> str:
     """Why the claim's reported values are not all checked, if they are not."""
-    readers = [check for check in checks if check.get("kind") not in ("formula", "pytest")]
+    readers = [check for check in checks if check.get("kind") not in ("formula", "pytest", "lean")]
     unused = set(claim.reported).intersection(*(check.get("uncompared", ()) for check in readers))
     if not unused:
         return ""
+    nearest = {name: near for check in readers for name, near in check.get("nearest", {}).items()}
+    if nearest:
+        guesses = [
+            f" Nearest to {name!r}: {_named(near)}."
+            for name, near in nearest.items()
+            if near and name in unused
+        ]
+        return (
+            f"no result has the name of the reported {_named(sorted(unused))}.{''.join(guesses)} "
+            "Map each heading that differs, by `names: {PAPER'S: FILE'S}`."
+        )
     return (
         f"no check compares the reported {_named(sorted(unused))}. "
         "Call `ev.reproduces` or `ev.ranges` for each, or remove it from the claim."

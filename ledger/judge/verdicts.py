@@ -18,6 +18,7 @@ _COPIED = (
     "added",
     "amended",
     "reported",
+    "table",
     "misprints",
     "expect",
     "because",

@@ -4,6 +4,7 @@ from ledger.printed.markup import plain
 from ledger.printed.numbers import (
     Number,
     UnreadableNumber,
+    is_readable,
     looks_numeric,
     numbers_in,
     read_value,
@@ -13,6 +14,7 @@ from ledger.printed.numbers import (
 __all__ = [
     "Number",
     "UnreadableNumber",
+    "is_readable",
     "looks_numeric",
     "numbers_in",
     "plain",

@@ -125,6 +125,15 @@ def read_value(typed: str) -> tuple[Number, ...]:
     return tuple(numbers)
 
 
+@lru_cache(maxsize=4096)
+def is_readable(typed: str) -> bool:
+    try:
+        return bool(re.search(r"\d", typed) and read_value(typed))
+    except UnreadableNumber:
+        return False
+
+
+@lru_cache(maxsize=4096)
 def looks_numeric(typed: str) -> bool:
     """Whether a value sets out to be a number, be it readable or not. Any other is text."""
     return bool(re.match(r"(?:[-+±<>=≈(\[$€£¥\s.,√]|\\[A-Za-z]+)*\d", _bare(typed[:MAX_LENGTH]), re.ASCII))

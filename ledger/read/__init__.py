@@ -5,7 +5,9 @@ from pathlib import Path
 from ledger.read import links
 from ledger.read.contents import Memo, contents_of
 from ledger.read.faults import Faults, Place, UnreadableLedger
+from ledger.read.manuscripts import Manuscripts
 from ledger.read.model import Check, Claim, Draft, Ledger
+from ledger.read.quoted import quote_numbers
 from ledger.read.settings import Settings, find_root, read_settings
 from ledger.read.sources import files_under, read_source
 from ledger.records import Citation, ClaimFile
@@ -44,6 +46,8 @@ def read_ledger(root: Path, memo: Memo | None = None) -> Ledger:
             if citations.setdefault(key, citation) != citation:
                 faults.add(place, f"duplicate citation {key!r}, unlike the first. Keep one.")
 
+    manuscripts = Manuscripts(root, memo, faults)
+    quote_numbers((draft.claim for draft in drafts), files, manuscripts, faults)
     by_id = links.index(drafts, faults)
     for draft in drafts:
         links.check_names(draft, by_id, citations, unread, faults)

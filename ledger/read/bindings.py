@@ -1,9 +1,11 @@
 """A claim's `check` key: the functions, formulas and tests that it is bound to."""
 
+from ledger.outcomes import OUTSIDE_KINDS
 from ledger.read.formulas import read_formula
 from ledger.read.keys import CHECK_KEYS, FUNCTION
 from ledger.read.model import Check
-from ledger.read.nodes import Mapping, Node
+from ledger.read.nodes import Mapping, Node, Scalar
+from ledger.read.outside import read_outside
 from ledger.read.values import Values
 
 
@@ -22,7 +24,10 @@ def _read_check(values: Values, node: Node, definitions: dict[str, str]) -> Chec
                 "checks.algebra:square, or `{formula: ...}`, or `{pytest: path::name}`.",
             )
         return Check("function", target)
-    fields = values.fields(node, "a check", CHECK_KEYS)
+    for kind in OUTSIDE_KINDS:
+        if any(isinstance(key, Scalar) and key.value == kind for key in node[::2]):
+            return read_outside(values, kind, node)
+    fields = values.fields(node, "a check", (*CHECK_KEYS, *OUTSIDE_KINDS))
     if fields.keys() == {"pytest"}:
         target = values.text_of(fields["pytest"], "pytest")
         if "::" not in target or target.startswith(("-", "@")):
@@ -32,6 +37,7 @@ def _read_check(values: Values, node: Node, definitions: dict[str, str]) -> Chec
         return read_formula(values, fields, definitions)
     values.fault(
         node,
-        "a check has either `formula`, with its `for`, `let` and `given`, or `pytest`. List several apart.",
+        "a check has either `formula`, with its `for`, `let` and `given`, or one of `pytest`, `data`, "
+        "`command`, `notebook` and `lean`. List several apart.",
     )
     return None

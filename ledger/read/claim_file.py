@@ -19,6 +19,7 @@ from ledger.read.keys import (
 )
 from ledger.read.model import Claim, Draft
 from ledger.read.nodes import Mapping, Node
+from ledger.read.quotes import read_reported, read_table
 from ledger.read.values import Values, is_empty
 from ledger.records import ClaimFile, ManuscriptSource
 
@@ -128,7 +129,9 @@ class ClaimFileReader(Values):
         elif key == "source":
             claim.source = self.prose(node, key)
         elif key == "reported":
-            claim.reported = self._reported(node)
+            read_reported(self, claim, node)
+        elif key == "table":
+            read_table(self, claim, node)
         elif key == "expect":
             claim.expect = self.choice(
                 node, "expected verdict", EXPECTABLE[:1] if claim.status == "hypothesis" else EXPECTABLE
@@ -159,16 +162,6 @@ class ClaimFileReader(Values):
             for item in self.items(node)
             for name in re.findall(r"[^\s,]+", self.text_of(item, f"an item of `{key}`"))
         }
-
-    def _reported(self, node: Node) -> dict[str, str]:
-        reported = {}
-        for name, (key, value) in self.pairs(node, "`reported`").items():
-            reported[name] = self.text_of(value, "a reported value")
-            if is_empty(value):
-                self.fault(
-                    key, f"the reported value {name!r} is empty. Give it; in braces, a comma ends a number."
-                )
-        return reported
 
     def _seconds(self, node: Node) -> float | None:
         try:

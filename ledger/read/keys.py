@@ -13,6 +13,7 @@ CLAIM_KEYS = (
     "uses",
     "assumes",
     "reported",
+    "table",
     "misprints",
     "added",
     "amended",

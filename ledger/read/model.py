@@ -3,19 +3,33 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 
-from ledger.outcomes import Status, Verdict
+from ledger.outcomes import OutsideKind, Status, Verdict
 from ledger.read.faults import Place
 from ledger.read.settings import Settings
-from ledger.records import Citation, ClaimFile
+from ledger.records import Citation, ClaimFile, PrintedTable
+
+QuoteKind = Literal["table", "after", "unreadable"]
 
 
 class Check(NamedTuple):
-    form: Literal["function", "formula", "pytest"]
+    form: Literal["function", "formula", "pytest", OutsideKind]
     target: str  # "module:function", the formula, or "path::name"
     options: Mapping[str, Any] | None = None  # the other keys of its form, as JSON data
     crosscheck: bool = False
+
+
+class Quote(TypedDict):
+    """Where a claim file asks for the paper's numbers, or types one that cannot be read."""
+
+    kind: QuoteKind
+    text: str  # the table's label, the words before the number, or the number
+    name: str  # of the reported value, if it is one
+    line: int
+    column: int
+    only: NotRequired[list[str]]  # the headings that choose a table's cells
+    skip: NotRequired[list[str]]
 
 
 @dataclass(slots=True)
@@ -40,6 +54,8 @@ class Claim:
     see: tuple[str, ...] = ()
     reported: dict[str, str] = field(default_factory=dict)
     misprints: dict[str, str] = field(default_factory=dict)  # with them, it expects to be refuted
+    quotes: list[Quote] = field(default_factory=list)
+    table: PrintedTable | None = None
     expect: Verdict | None = None
     because: str = ""
     timeout: float | None = None

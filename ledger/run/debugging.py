@@ -12,7 +12,7 @@ from ledger.run.runner import Options, context_of, jobs_of
 
 def debug_claim(ledger: Ledger, claim: Claim, options: Options) -> None:
     context = context_of(ledger, options)
-    jobs = [job for job in jobs_of(ledger, claim) if job.form != "formula"]
+    jobs = [job for job in jobs_of(ledger, claim) if job.form in ("function", "pytest")]
     if not jobs:
         raise LedgerError(f"{claim.id} has no Python check to debug.")
     for job in jobs:

@@ -42,7 +42,7 @@ def result_of(job: Job, finished: Finished) -> CheckResult:
     if "result" in finished.reply:
         result = finished.reply["result"]
     else:
-        name = f"pytest {job.target}" if job.form == "pytest" else job.target
+        name = job.target if job.form in ("function", "formula") else f"{job.form} {job.target}"
         result = {"check": name, "outcome": "error", "message": finished.reply["failure"]}
     if finished.output.strip() and result["outcome"] != "passed":
         result["output"] = finished.output.rstrip()

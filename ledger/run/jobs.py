@@ -9,6 +9,7 @@ import orjson
 
 from ledger.check.seeding import derive
 from ledger.check.sharing import seed_name
+from ledger.outcomes import OutsideKind
 from ledger.run.fingerprints import digest
 from ledger.run.trials import Fault, Reach
 
@@ -26,7 +27,7 @@ class Context(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Job:
-    form: Literal["function", "formula", "pytest", "shared"]
+    form: Literal["function", "formula", "pytest", "shared", OutsideKind]
     target: str
     timeout: float
     options: Mapping[str, Any] | None = None

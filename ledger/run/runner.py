@@ -44,7 +44,7 @@ def jobs_of(ledger: Ledger, claim: Claim) -> list[Job]:
             check.target,
             timeout,
             check.options,
-            claim.reported if check.form == "function" else {},
+            {} if check.form in ("formula", "pytest", "lean") else claim.reported,
         )
         for check in claim.checks
     ]

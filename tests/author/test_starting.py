@@ -12,6 +12,7 @@ from ledger.author import requirement
 from ledger.cli import main
 from ledger.outcomes import EXPECTABLE, STATUSES
 from ledger.read import keys, read_ledger
+from ledger.read.outside import OUTSIDE_KEYS
 
 
 @pytest.fixture
@@ -143,7 +144,8 @@ def test_the_schema_has_the_readers_keys(run):
     claim, hypothesis = (schema["definitions"][name]["properties"] for name in ("claim", "hypothesis"))
     checks = {key for form in schema["definitions"]["check"]["anyOf"] for key in form.get("properties", ())}
     assert [set(schema["properties"]), set(claim), set(hypothesis), checks] == [
-        set(names) for names in (keys.FILE_KEYS, keys.CLAIM_KEYS, keys.HYPOTHESIS_KEYS, keys.CHECK_KEYS)
+        *map(set, (keys.FILE_KEYS, keys.CLAIM_KEYS, keys.HYPOTHESIS_KEYS)),
+        set(keys.CHECK_KEYS).union(OUTSIDE_KEYS, *OUTSIDE_KEYS.values()),
     ]
     assert claim["status"]["enum"] == list(STATUSES)
     assert hypothesis["expect"]["enum"] == [*EXPECTABLE, None]

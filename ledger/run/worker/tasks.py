@@ -10,6 +10,7 @@ from ledger.check.failures import explain
 from ledger.check.finding import Unusable
 from ledger.check.functions import Setting, load, run_function
 from ledger.check.seeding import derive, seed_globals
+from ledger.outcomes import OUTSIDE_KINDS
 from ledger.run.worker.imports import forget_user_modules
 from ledger.run.worker.shadowing import prefer_own
 
@@ -66,6 +67,12 @@ def _bound_test(job: Message) -> Message:
     return {"result": run_bound_test(job["target"], job["own_seed"])}
 
 
+def _outside(job: Message) -> Message:
+    from ledger.check.outside import run_outside
+
+    return {"result": run_outside(job["form"], job["target"], job["options"], job["reported"])}
+
+
 def _shared(job: Message) -> Message:
     name, bits, arguments = job["target"].split(" ")
     if int(bits) != sharing.DEFAULT_BITS or "mpmath" in sys.modules:
@@ -82,3 +89,4 @@ def _shared(job: Message) -> Message:
 
 
 _TASKS = {"function": _function, "formula": _formula, "pytest": _bound_test, "shared": _shared}
+_TASKS |= dict.fromkeys(OUTSIDE_KINDS, _outside)
