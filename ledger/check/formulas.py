@@ -1,14 +1,14 @@
 """Formula checks, bound in a claim file or made from a Python check."""
 
 from collections.abc import Mapping
+from typing import cast
 
 from ledger.check.finding import Finding, Unusable
 from ledger.formula.decide import Decision, decide
-from ledger.formula.language.statement import read_statement
-from ledger.formula.language.typeset import to_tex
+from ledger.formula.language.statement import Statement, read_statement
+from ledger.formula.language.typeset import to_tex, typesetter_for
 from ledger.formula.syntax import FormulaError, parse
-from ledger.outcomes import GUARANTEES
-from ledger.records import CheckResult, FormulaSource
+from ledger.records import CheckResult, FormulaSource, ProofLine
 
 
 def from_decision(decision: Decision) -> Finding:
@@ -19,7 +19,7 @@ def from_decision(decision: Decision) -> Finding:
         cases=max(decision.cases, 1),
         margin=decision.message,
         digits=decision.digits,
-        trusts=("rules",),
+        trusts=decision.trusts,
     )
 
 
@@ -29,32 +29,42 @@ def formula(text: str, domains: Mapping[str, object]) -> Finding:
         for symbol, domain in domains.items()
     }
     try:
-        return from_decision(decide(parse(text, typed)))
+        return from_decision(decide(parse(text, typed), advise=False))
     except FormulaError as error:
         raise Unusable(f"bad formula: {error}") from None
 
 
 def run_formula(typed: FormulaSource) -> CheckResult:
-    text, domains = "; ".join(typed["formula"]), typed.get("for", {})
-    parsed = read_statement(typed)
-    decision = decide(parsed)
+    statement = read_statement(typed)
+    decision = decide(statement)
     result: CheckResult = {
-        "check": text,
+        "check": "; ".join(typed["formula"]),
         "kind": "formula",
         "outcome": decision.outcome,
         "message": decision.message,
-        "tex": to_tex(parsed),
+        "tex": to_tex(statement),
         "typed": typed,
-        "domains": {
-            name: domain if isinstance(domain, str) else list(domain) for name, domain in domains.items()
-        },
     }
-    if decision.outcome == "passed" and decision.grade:
-        result["grade"] = decision.grade
-        if decision.grade in GUARANTEES:
-            result["trusts"] = ["rules"]
-    if decision.witness:
-        result["witness"] = decision.witness
-    if decision.digits:
-        result["digits"] = decision.digits
+    found = {
+        "grade": decision.grade,
+        "trusts": list(decision.trusts),
+        "witness": decision.witness,
+        "witness_tex": list(decision.witness_tex),
+        "digits": decision.digits,
+        "lines": _lines(statement, decision),
+        "lemmas": list(decision.lemmas),
+        "certificate": decision.certificate,
+        "mend": decision.mend,
+    }
+    result.update(cast(CheckResult, {key: value for key, value in found.items() if value}))
     return result
+
+
+def _lines(statement: Statement, decision: Decision) -> list[ProofLine]:
+    if len(decision.links) < 2:
+        return []
+    setter = typesetter_for(statement)
+    return [
+        {"name": link.name, "tex": setter.tex(link.written), "result": found.result, "how": found.how}
+        for link, found in zip(statement.links, decision.links, strict=True)
+    ]

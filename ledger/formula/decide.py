@@ -1,33 +1,38 @@
-"""Decide a formula: try to refute it, then to prove it, and otherwise weigh the evidence."""
+"""Decide a statement: look for a counterexample, then for a proof, and otherwise weigh the evidence."""
 
-from contextlib import suppress
-from itertools import islice
-
-from flint import fmpq
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib.util import find_spec
+from typing import Any, NamedTuple
 
 from ledger.formula.balls.evaluate import precision
-from ledger.formula.balls.intervals import end_value
-from ledger.formula.decision import Decision
-from ledger.formula.effort import Budget, Unknown
-from ledger.formula.exact.short_cuts import is_laborious, with_closed_forms
-from ledger.formula.language.statement import Statement
-from ledger.formula.language.terms import BINDERS, Formula, Node, infinite, substitute, walk
-from ledger.formula.prove import Prover
-from ledger.formula.rewrite import MAY_DIVERGE, OPAQUE, difference, lower
-from ledger.formula.search.bisection import Bisection
-from ledger.formula.search.comparison import Finding
-from ledger.formula.search.sampling import Refuted, Sampler
-from ledger.formula.theory import arithmetic as ar
+from ledger.formula.decision import Decision, LinkResult
+from ledger.formula.effort import Unknown
+from ledger.formula.language.faults import FormulaError
+from ledger.formula.language.statement import Statement, read_statement
+from ledger.formula.language.terms import walk
+from ledger.formula.plain import decide_plain
+from ledger.formula.refute.protocol import Counterexample, Search, Support, Valueless
+from ledger.outcomes import Grade, Trust, weakest
 
 __all__ = ["INTERNAL_ERROR", "Decision", "decide"]
 
 INTERNAL_ERROR = "An internal error stopped the check"
-_PROOF_WORK = 3_000_000
-_FEWEST_POINTS = 3
+_MAX_REMEDIES = 4
+_HAS_TACTICS = find_spec("ledger.formula.tactics") is not None
 
 
-def decide(statement: Statement) -> Decision:
+class Proof(NamedTuple):
+    how: str
+    grade: Grade
+    trust: Trust
+
+
+def decide(statement: Statement, *, advise: bool = True) -> Decision:
     """The verdict on a formula. It depends on nothing else, and leaves nothing changed.
+
+    With `advise`, a refutation looks for one usual hypothesis that would save the formula.
 
     >>> from ledger.formula.syntax import parse
     >>> decide(parse("sqrt(x**2) == Abs(x)", {"x": "real"})).grade
@@ -35,23 +40,11 @@ def decide(statement: Statement) -> Decision:
     >>> decide(parse("sqrt(x**2) == x", {"x": ["-1", "1"]})).outcome
     'refuted'
     """
-    claim = statement.links[0].claim
-    domains = {name: symbol.domain for name, symbol in statement.symbols.items() if symbol.domain}
-    plain = len(statement.links) == 1 and not statement.hypotheses and len(domains) == len(statement.symbols)
-    boxed = not any(
-        end.free for symbol in statement.symbols.values() for end in symbol.kind.parameters.values()
-    )
-    if not (plain and boxed and claim.op in ("==", "<", "<=", ">", ">=")):
-        return Decision("inconclusive", message="No method applies to a statement of this form.")
-    return decide_relation(Formula(claim.args[0], claim.op, claim.args[1], domains))
-
-
-def decide_relation(formula: Formula) -> Decision:
     try:
         with precision(128):
-            return _decide(formula)
-    except Refuted as refutation:
-        return refutation.decision
+            if is_about_numbers(statement) and (decision := decide_plain(statement)):
+                return replace(decision, trusts=("rules",) * (decision.grade in ("exact", "certified")))
+            return _Inquiry(statement, advise=advise).decision()
     except Unknown as obstacle:
         return Decision("inconclusive", message=f"It could not be decided: {obstacle}.")
     except RecursionError:
@@ -62,166 +55,194 @@ def decide_relation(formula: Formula) -> Decision:
         return Decision("inconclusive", message=f"{INTERNAL_ERROR}: {type(fault).__name__}: {fault}.")
 
 
-def _decide(written: Formula) -> Decision:
-    fixed: dict[str, Node] = {}
-    for name, (_, low, high, *_) in written.domains.items():
-        if low and high:
-            width = fmpq(0) if low == high else end_value(high) - end_value(low)
-            if width < 0:
-                return Decision("vacuous", message=f"The domain of {name} is empty. Put the lower end first.")
-            if ar.is_zero(width):
-                fixed[name] = lower(low)
-            elif not width > 0:
-                raise Unknown(f"the ends of the domain of {name} cannot be told apart")
-    done: dict[Node, Node] = {}
-    domains = written.domains
-    planar = [name for name, domain in domains.items() if domain.kind == "complex"]
-    left, right = lower(written.left, done, planar), lower(written.right, done, planar)
-    if fixed:
-        left, right = substitute(left, fixed), substitute(right, fixed)
-        domains = {name: domain for name, domain in domains.items() if name not in fixed}
-    formula = quick = Formula(left, written.relation, right, domains)
-    ops = {node.op for node in done} | {leaf.op for node in done for leaf in node.args} | {left.op, right.op}
-    # A sum up to a symbol is short at the first point, so its closed form can wait until a proof has failed.
-    if not ops.isdisjoint(BINDERS) and any(
-        is_laborious(node) and (node.op == "Integral" or not node.args[2].free) for node in walk(left, right)
-    ):
-        quick = _with_short_cuts(formula)
-    sampler, prover = Sampler(formula, quick, fixed), Prover(formula, Budget(_PROOF_WORK + 200 * len(done)))
-    if not ops.isdisjoint(OPAQUE):
-        return _with_unknown_parts(prover)
-    return _for_all(sampler, prover) if domains else _constant(sampler, prover)
-
-
-def _with_short_cuts(formula: Formula) -> Formula:
-    left, relation, right, domains = formula
-    budget = Budget(300_000)
-    with suppress(Unknown):
-        left, right = (with_closed_forms(side, domains, budget) for side in (left, right))
-    return Formula(left, relation, right, domains)
-
-
-def _with_unknown_parts(prover: Prover) -> Decision:
-    if how := prover.prove():
-        return Decision("passed", "exact", f"{how}, whatever its unknown functions are.")
-    if prover.nowhere:
-        return _nowhere(prover.nowhere, 0)
-    names = sorted(
-        {node.name for node in walk(prover.formula.left, prover.formula.right) if node.op in OPAQUE}
+def is_about_numbers(statement: Statement) -> bool:
+    """Whether it has no array, function, sequence or random variable."""
+    return all(symbol.domain for symbol in statement.symbols.values()) and all(
+        node.shape.sort in ("number", "proposition") and node.op not in ("mean", "surely")
+        for node in walk(*statement.facts, *(link.claim for link in statement.links))
     )
-    return Decision("inconclusive", message=f"It was not proved, and {names[0]} has no known value to try.")
 
 
-def _nowhere(cause: str, cases: int) -> Decision:
-    message = f"The formula has no value anywhere that it was tried: {cause}. Mend it, or its domain."
-    return Decision("vacuous", message=message, cases=cases)
+def _search_for(statement: Statement) -> Search:
+    from ledger.formula.refute.objects import ObjectSearch  # imported late: it needs NumPy
+
+    return ObjectSearch(statement)
 
 
-def _constant(sampler: Sampler, prover: Prover) -> Decision:
-    """A formula without symbols: one evaluation may be a proof."""
-    comparer, budget = sampler.comparer, Budget(2_500_000)
-    finding = comparer.at({}, (128,), budget)
-    if finding.result in ("agrees", "unknown"):
-        how = prover.prove()
-        if prover.nowhere:
-            return _nowhere(prover.nowhere, 1)
-        if how and finding.result == "agrees":
-            return Decision("passed", "exact", f"{how}.", cases=1)
-        comparer.residue = prover.residue
-        spent = 2_500_000 - budget.left
-        light = all(node.op not in MAY_DIVERGE for node in walk(prover.formula.left, prover.formula.right))
-        if spent < 12_000 or (spent < 300_000 and not finding.digits):
-            deeper = comparer.at(
-                {}, (256, 1024, 4096, 32768) if light else (256, 1024), Budget(max(100_000, 8 * spent)), 10**6
+class _Inquiry:
+    """The cheap steps come first. An oracle is asked only about what the full search could not refute."""
+
+    def __init__(self, statement: Statement, *, advise: bool) -> None:
+        self.statement, self.advise = statement, advise
+        self.search = _search_for(statement)
+        self.proofs: list[Proof | None] = [None] * len(statement.links)
+        self.attempt: Any = None
+
+    @property
+    def unproved(self) -> list[int]:
+        return [link for link, proof in enumerate(self.proofs) if proof is None]
+
+    def decision(self) -> Decision:
+        search = self.search
+        if found := search.first_look():
+            return self._refuted(found)
+        if search.impossible:
+            return Decision("vacuous", message=search.impossible)
+        if not search.valueless:
+            self._ask_kernel(thorough=False)
+        if self.unproved or not search.allowed:
+            if found := search.thorough(self.unproved):
+                return self._refuted(found)
+            if search.valueless:
+                return self._valueless(search.valueless)
+            if not search.allowed:
+                return self._without_a_point()
+        if self.unproved:
+            self._ask_kernel(thorough=True)
+        return self._weighed() if self.unproved else self._guaranteed()
+
+    def _ask_kernel(self, *, thorough: bool) -> None:
+        if not _HAS_TACTICS:
+            return
+        from ledger.formula.tactics.prove import prove
+
+        attempt = prove(self.statement, thorough)
+        if sum(attempt.proved) > len(self.proofs) - len(self.unproved):
+            self.attempt = attempt
+            self.proofs = [
+                Proof(how, attempt.grade, "kernel") if proved else None
+                for proved, how in zip(attempt.proved, attempt.how, strict=True)
+            ]
+
+    def _named(self, link: int, sentence: str) -> str:
+        name = self.statement.links[link].name
+        return f"In {name}: {sentence[0].lower()}{sentence[1:]}" if name else sentence
+
+    def _results(self, others: Sequence[LinkResult] = ()) -> tuple[LinkResult, ...]:
+        return tuple(
+            LinkResult("proved", proof.how) if proof else others[link] if others else LinkResult("undecided")
+            for link, proof in enumerate(self.proofs)
+        )
+
+    def _guaranteed(self) -> Decision:
+        proofs = [proof for proof in self.proofs if proof]
+        ways = list(dict.fromkeys(proof.how for proof in proofs))
+        return Decision(
+            "passed",
+            weakest(proof.grade for proof in proofs),
+            f"Proved {ways[0]}." if len(ways) == 1 else f"All {len(proofs)} parts are proved.",
+            cases=1,
+            trusts=tuple(sorted({proof.trust for proof in proofs})),
+            links=self._results(),
+            lemmas=tuple(self.attempt.lemmas) if self.attempt else (),
+            certificate=self.attempt.certificate if self.attempt else None,
+        )
+
+    def _weighed(self) -> Decision:
+        supports = [Support() if proof else self.search.support(i) for i, proof in enumerate(self.proofs)]
+        links = self._results([_as_result(support) for support in supports])
+        for link in self.unproved:
+            if fault := supports[link].doubt or supports[link].shortfall:
+                message = self._named(link, fault)
+                return Decision("inconclusive", message=message, cases=self.search.cases, links=links)
+        open_ones = [supports[link] for link in self.unproved]
+        least = min(open_ones, key=lambda support: support.points)
+        digits = min((support.digits for support in open_ones if support.digits), default=None)
+        estimated = any(support.estimated for support in open_ones)
+        grade: Grade = "sampled" if self.statement.symbols or least.points > 1 else "numeric"
+        if grade == "numeric":
+            what = f"The sides agree to {digits} digits" if digits else "It holds"
+            message = f"{what}, by {'an uncertified estimate' if estimated else 'ball arithmetic'}."
+        else:
+            message = (
+                f"It held {_as_result(least).how}{f', to at least {digits} digits' if digits else ''}"
+                f"{', partly by uncertified estimates' * estimated}."
+                f"{f' {least.skipped} more could not be evaluated.' if least.skipped else ''}"
             )
-            if deeper.result == "agrees" and deeper.digits is None:
-                deeper = comparer.at({}, (128, 256), budget)
-            finding = finding if deeper.result == "unknown" else deeper
-        if how and finding.result in ("agrees", "holds"):
-            return Decision("passed", "exact", f"{how}.", cases=1)
-    if finding.result == "holds" and finding.guessed:
-        certified = comparer.strictly({}, budget)
-        finding = certified if certified.result in ("holds", "fails") and not certified.guessed else finding
-    sampler.record(finding, {}, ordinary=True)
-    if finding.result == "holds" and not finding.guessed:
-        return _evaluated(finding)
-    if finding.result == "undefined":
-        return _nowhere(finding.reason, 1)
-    if doubt := _doubt(sampler, sampler.tally["holds"] + sampler.tally["agrees"] > 0):
-        return doubt
-    what = f"The sides agree to {sampler.digits} digits" if sampler.digits else "It holds"
-    basis = "an uncertified estimate" if sampler.guessed else "ball arithmetic"
-    return Decision("passed", "numeric", f"{what}, by {basis}. No proof was found.", "", 1, sampler.digits)
+        which = ", ".join(self.statement.links[link].name for link in self.unproved)
+        message += f" No proof was found{f' of {which}' if len(open_ones) < len(links) else ''}."
+        return Decision("passed", grade, message, "", least.points, digits, links=links)
 
-
-def _evaluated(finding: Finding) -> Decision:
-    if finding.gap is not None and (ar.is_zero(finding.gap) or type(finding.gap) is fmpq):
-        return Decision("passed", "exact", "Proved by exact evaluation.", cases=1)
-    return Decision("passed", "certified", f"Proved in ball arithmetic: {finding.witness({})}.", cases=1)
-
-
-def _doubt(sampler: Sampler, supported: bool) -> Decision | None:
-    """Why the evidence is not enough, if it is not."""
-    if sampler.doubt:
-        message = f"{sampler.doubt}."
-    elif not supported:
-        message = f"It was neither proved nor refuted, and too little could be evaluated: {sampler.obstacle}."
-    elif not sampler.clean:
-        message = (
-            "The sides agree, but a term is too small to show at the precision reached. State it separately."
+    def _refuted(self, found: Counterexample) -> Decision:
+        """Names the first link that fails, and says what is known of those before it."""
+        if found.link and not self.attempt:
+            self._ask_kernel(thorough=False)
+        while (earlier := [link for link in self.unproved if link < found.link]) and (
+            sooner := self.search.thorough(earlier)
+        ):
+            found = sooner
+        self.proofs[found.link :] = [None] * (len(self.proofs) - found.link)
+        others = [LinkResult("undecided")] * len(self.proofs)
+        for link in self.unproved:
+            if link < found.link:
+                others[link] = _as_result(self.search.support(link))
+        others[found.link] = LinkResult("refuted", found.text)
+        message = f"{found.reason}, as {'an exact' if found.exact else 'a certified'} evaluation shows."
+        remedy = self._remedy(found) if self.advise else ""
+        advice = f" With the hypothesis {remedy}, no counterexample is found." if remedy else ""
+        return Decision(
+            "refuted",
+            message=self._named(found.link, message) + advice,
+            witness=self._located(found.link, found.text),
+            cases=self.search.cases or 1,
+            links=self._results(others),
+            witness_tex=found.tex,
+            mend=self._given_with(remedy) if remedy else "",
         )
-    else:
-        return None
-    return Decision("inconclusive", message=message, cases=sampler.cases)
 
+    def _located(self, link: int, text: str) -> str:
+        return ", ".join(filter(None, [self.statement.links[link].name, text]))
 
-def _for_all(sampler: Sampler, prover: Prover) -> Decision:
-    formula, first = prover.formula, sampler.points.first()
-    finding = sampler.comparer.at(first, (96,), Budget(400_000 + prover.budget.left - _PROOF_WORK), 0)
-    sampler.refute_if(finding, first)
-    sampler.defined = finding.result in ("holds", "agrees")
-    proof: Decision | None = None
-    if how := prover.prove():
-        proof = Decision("passed", "exact", f"{how}.", cases=1)
-    elif prover.nowhere:
-        return _nowhere(prover.nowhere, 1)
-    sampler.comparer.residue = prover.residue
-    if not proof and sampler.comparer.formula is formula:
-        sampler.comparer.formula = _with_short_cuts(formula)
-    ordered = formula.relation != "==" and not (infinite(formula.left) or infinite(formula.right))
-    if ordered and not proof:
-        proof = _bisect(sampler, 6_000)
-    if proof and sampler.defined:
-        return proof
-    supporting, unknown = sampler.search()
-    if ordered and not proof and not sampler.doubt:
-        proof = _bisect(sampler, 120_000)
-    if proof and sampler.defined:
-        return proof
-    if not (sampler.defined or sampler.doubt) and 2 * sampler.tally["undefined"] > sampler.cases:
-        return _nowhere(sampler.obstacle, sampler.cases)
-    held = sampler.tally["holds"] + sampler.tally["agrees"]
-    if doubt := _doubt(sampler, held >= _FEWEST_POINTS and supporting >= max(1, unknown)):
-        return doubt
-    digits = f", to at least {sampler.digits} digits" if sampler.digits else ""
-    skipped = f" {sampler.tally['unknown']} more could not be evaluated." if sampler.tally["unknown"] else ""
-    basis = ", partly by uncertified estimates" if sampler.guessed else ""
-    message = f"It held at {held} points{digits}{basis}.{skipped} No proof was found."
-    return Decision("passed", "sampled", message, "", held, sampler.digits)
+    def _remedy(self, found: Counterexample) -> str:
+        """A usual hypothesis under which the search finds allowed points, and no counterexample."""
+        source = self.statement.source
+        for remedy in found.remedies[:_MAX_REMEDIES]:
+            try:
+                narrowed = read_statement({**source, "given": [*source.get("given", ()), remedy]})
+                if _Inquiry(narrowed, advise=False).survives():
+                    return remedy
+            except (FormulaError, Unknown):
+                continue
+        return ""
 
+    def survives(self) -> bool:
+        search, links = self.search, self.unproved
+        if search.first_look() or search.impossible or search.thorough(links) or search.valueless:
+            return False
+        supports = [search.support(link) for link in links]
+        return search.allowed and not any(support.doubt or support.shortfall for support in supports)
 
-def _bisect(sampler: Sampler, work: int) -> Decision | None:
-    left, relation, right, domains = sampler.comparer.formula
-    with suppress(Unknown):
-        bisection = Bisection(
-            difference(left, relation, right), domains, Budget(work), strict="=" not in relation
+    def _given_with(self, hypothesis: str) -> str:
+        """The check's `given` with one more hypothesis, as a line of YAML."""
+        texts = [*self.statement.source.get("given", ()), hypothesis]
+        return f"given: [{', '.join(map(_yaml_item, texts))}]"
+
+    def _valueless(self, point: Valueless) -> Decision:
+        mend = self._given_with(point.given)
+        sentence = f"The formula has no value{f' {point.text}' if point.text else ''}: {point.cause}."
+        advice = f" If such points are not meant, write `{mend}`." if point.text else " Mend it."
+        return Decision(
+            "inconclusive",
+            message=self._named(point.link, sentence) + advice,
+            cases=self.search.cases,
+            links=self._results(),
+            mend=mend if point.text else "",
         )
-        sampler.visit(filter(sampler.is_inside, islice(bisection.search(), 20)), work)
-        if bisection.pinch and "=" not in relation:
-            found = sampler.comparer.at(bisection.pinch, (128,), Budget(20_000))
-            if found.gap is not None and found.gap * 10**8 < 1:
-                sampler.doubt = f"The sides may touch, close to the point {found.witness(bisection.pinch)}"
-        if bisection.proved:
-            boxes = f"{bisection.boxes} box{'es' * (bisection.boxes > 1)}"
-            return Decision("passed", "certified", f"Proved in interval arithmetic, on {boxes}.", cases=1)
-    return None
+
+    def _without_a_point(self) -> Decision:
+        message = self.search.impossible or (
+            "A claim needs a point that satisfies its hypotheses, and none was found."
+            " Look for a contradiction under `for` and `given`."
+        )
+        return Decision("vacuous", message=message, cases=self.search.cases)
+
+
+def _as_result(support: Support) -> LinkResult:
+    if support.doubt or support.shortfall:
+        return LinkResult("undecided")
+    return LinkResult("evidence", f"at {support.points} points {support.scope}".strip())
+
+
+def _yaml_item(text: str) -> str:
+    is_plain = text[0] not in "*&!|>%@`'\"" and not any(mark in text for mark in ",[]{}:#?\n")
+    return text if is_plain else json.dumps(text, ensure_ascii=False)

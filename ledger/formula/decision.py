@@ -1,8 +1,15 @@
 """What the formula check returns."""
 
 from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
 
-from ledger.outcomes import Grade, Outcome
+from ledger.outcomes import Grade, Outcome, Trust
+from ledger.records import Lemma
+
+
+class LinkResult(NamedTuple):
+    result: Literal["proved", "evidence", "refuted", "undecided"]
+    how: str = ""  # "by a sum of squares", "at 400 points"
 
 
 @dataclass(frozen=True)
@@ -18,3 +25,9 @@ class Decision:
     witness: str = ""
     cases: int = 0
     digits: int | None = None
+    trusts: tuple[Trust, ...] = ()  # what a guarantee rests on
+    links: tuple[LinkResult, ...] = ()
+    lemmas: tuple[Lemma, ...] = ()
+    certificate: Any = None  # of the links that the kernel proved, if there is a guarantee
+    witness_tex: tuple[str, ...] = ()
+    mend: str = ""  # to paste, as in "given: [r != 1]"

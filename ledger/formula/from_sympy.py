@@ -6,7 +6,6 @@ from typing import Any
 import sympy
 from sympy.core.function import AppliedUndef
 
-from ledger.formula.decide import decide_relation
 from ledger.formula.decision import Decision
 from ledger.formula.language.terms import (
     INFINITY,
@@ -21,6 +20,7 @@ from ledger.formula.language.terms import (
     num,
     sym,
 )
+from ledger.formula.plain import decide_relation
 from ledger.formula.theory.functions import FUNCTIONS, VARIADIC
 
 _CONSTANTS = {

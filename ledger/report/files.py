@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from operator import itemgetter
 from pathlib import Path
+from typing import Any
 
 import orjson
 
@@ -80,6 +81,13 @@ def remove(path: Path) -> None:
             os.truncate(path, 0)
 
 
+def _migrate(check: Any) -> None:
+    """The first release kept a formula's `for` under `domains`, and had no `typed`."""
+    if "domains" in check:
+        kinds = check.pop("domains")
+        check.setdefault("typed", {"formula": [check["check"]], **({"for": kinds} if kinds else {})})
+
+
 def read_document(path: Path) -> Document:
     try:
         document: Document = orjson.loads(path.read_bytes())
@@ -87,6 +95,9 @@ def read_document(path: Path) -> Document:
         if version == FORMAT_VERSION:
             itemgetter(*Document.__required_keys__)(document)
             itemgetter(*Run.__required_keys__)(document["run"])
+            for entry in (*document["claims"], *document["hypotheses"]):
+                for check in entry["checks"]:
+                    _migrate(check)
     except OSError as error:
         raise LedgerError(f"Cannot read {path}: {error.strerror}. Run `ledger verify` first.") from None
     except (ValueError, KeyError, TypeError):

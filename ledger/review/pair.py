@@ -37,7 +37,7 @@ class Pair:
     @property
     def same_checks(self) -> bool:
         old, new = (
-            [(check["check"], check.get("source"), check.get("domains")) for check in entry["checks"]]
+            [(check["check"], check.get("source"), check.get("typed")) for check in entry["checks"]]
             for entry in (self.old, self.new)
         )
         return sorted(old, key=repr) == sorted(new, key=repr)

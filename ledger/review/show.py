@@ -7,7 +7,7 @@ from textwrap import indent
 from ledger.judge.selection import select
 from ledger.outcomes import GUARANTEES, HOLDING
 from ledger.read import Ledger
-from ledger.records import CheckResult, Document, Entry
+from ledger.records import CheckResult, Document, Entry, FormulaSource
 from ledger.report.wording import GRADE_MEANINGS, VERDICT_MEANINGS, counted, grade_phrase, trusts_code
 from ledger.review.pair import entries
 from ledger.verify import Options, verify
@@ -62,17 +62,25 @@ def evidence(check: CheckResult) -> Iterator[str]:
         yield indent(line, "  ")
 
 
+def typed(check: CheckResult) -> FormulaSource:
+    return check.get("typed", {"formula": []})
+
+
 def domains(check: CheckResult) -> str:
     """Such as "n natural, x in [0, 1]"."""
     return ", ".join(
         f"{symbol} {domain}" if isinstance(domain, str) else f"{symbol} in [{', '.join(domain)}]"
-        for symbol, domain in check.get("domains", {}).items()
+        for symbol, domain in typed(check).get("for", {}).items()
     )
 
 
 def _details(check: CheckResult) -> Iterator[str]:
-    if check.get("domains"):
-        yield f"for {domains(check)}"
+    if kinds := domains(check):
+        yield f"for {kinds}"
+    yield from (f"let {name} = {body}" for name, body in typed(check).get("let", {}).items())
+    yield from (f"given {hypothesis}" for hypothesis in typed(check).get("given", ()))
+    for line in check.get("lines", []):
+        yield f"{line['name']}: {line['result']} {line['how']}".rstrip()
     if "message" in check:
         yield check["message"]
     if "witness" in check and check["witness"] not in check.get("message", ""):

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 
 from ledger.outcomes import GRADES
-from ledger.records import Comparison, Entry
+from ledger.records import CheckResult, Comparison, Entry
 from ledger.review.markdown import code, codes
 from ledger.review.pair import Pair, holds
-from ledger.review.show import domains
+from ledger.review.show import domains, typed
 
 
 def weakenings(pair: Pair) -> Iterator[str]:
@@ -54,10 +54,22 @@ def _of_the_bindings(old: Entry, new: Entry) -> Iterator[str]:
             continue
         if 0 < after[name].get("digits", 0) < check.get("digits", 0):
             yield f"lower precision in {code(name)}: {check['digits']} → {after[name]['digits']} digits"
-        if all(
-            other.get("domains") != check.get("domains") for other in new["checks"] if other["check"] == name
-        ):
-            yield f"the domain of {code(name)} changed: {code(domains(check))} → {code(domains(after[name]))}"
+        if all(typed(other) != typed(check) for other in new["checks"] if other["check"] == name):
+            yield from _of_the_formula(check, after[name])
+
+
+def _of_the_formula(old: CheckResult, new: CheckResult) -> Iterator[str]:
+    name, before, after = code(old["check"]), typed(old), typed(new)
+    if before.get("for", {}) != after.get("for", {}):
+        yield f"the domain of {name} changed: {code(domains(old))} → {code(domains(new))}"
+    known = {"".join(text.split()) for text in before.get("given", ())}
+    if added := [text for text in after.get("given", ()) if "".join(text.split()) not in known]:
+        yield f"{name} has a new hypothesis: {codes(added)}"
+    was, now = before.get("let", {}), after.get("let", {})
+    for head in {**was, **now}:
+        if was.get(head) != now.get(head):
+            change = " → ".join(code(table[head]) if head in table else "none" for table in (was, now))
+            yield f"the definition of {code(head)} in {name} changed: {change}"
 
 
 def _of_the_comparisons(old: Entry, new: Entry) -> Iterator[str]:

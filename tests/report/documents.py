@@ -112,7 +112,7 @@ def sample():
         "grade": "exact",
         "tex": r"x^2\ge0",
     }
-    formula["domains"] = {"x": "real", "y": ["0", "pi"]}
+    formula["typed"] = {"formula": ["x^2 >= 0"], "for": {"x": "real", "y": ["0", "pi"]}}
     controlled = check(grade="exact", kind="symbolic")
     controlled["controls"] = [{"name": "dropped term", "caught": True, "witness": "2 is not 4"}]
     conditional = {"status": "conditional", "assumes": ["open.limit"], "open_hypotheses": ["open.limit"]}

@@ -37,6 +37,10 @@ def document(*claims, macro="R", seed=0):
     return {"claims": list(claims), "hypotheses": [], "files": files, "run": {"seed": seed, "passed": True}}
 
 
+def formula(key, value):
+    return checked(typed={"formula": ["x >= 0"], key: value})
+
+
 def checked(*comparisons, **fields):
     return claim(checks=[check(*comparisons, **fields)])
 
@@ -57,7 +61,9 @@ LOOSE, TIGHT = comparison(rtol=1e-3), comparison(rtol=1e-9)
         (checked(TIGHT, LOOSE), checked(LOOSE), "dropped comparison"),
         (checked(TIGHT), checked(comparison(cases=5, rtol=1e-9)), "100 → 5"),
         (checked(digits=40), checked(digits=8), "40 → 8 digits"),
-        (checked(domains={"x": "real"}), checked(domains={"x": ["0", "1"]}), "`x real` → `x in [0, 1]`"),
+        (formula("for", {"x": "real"}), formula("for", {"x": ["0", "1"]}), "`x real` → `x in [0, 1]`"),
+        (formula("given", ["x > 0"]), formula("given", ["x>0", "x < 1"]), "a new hypothesis: `x < 1`"),
+        (formula("let", {"h": "x"}), formula("let", {"h": "2*x"}), "changed: `x` → `2*x`"),
         (claim(checks=[check(), check(check="b:g")]), claim(), "the check `b:g` was dropped"),
         (claim(), claim(grade="sampled"), "lower grade: exact → sampled"),
         (claim(**FAILED), claim(**FAILED, expect="refuted", because="Known."), "new `expect: refuted`"),

@@ -47,7 +47,6 @@ def render(document: Document, memo: Memo = just_compute) -> str:
         check_names=phrases.check_names,
         compared=phrases.compared,
         margin=phrases.margin,
-        domain=phrases.domain,
         particulars=phrases.particulars,
         as_typed=phrases.as_typed,
         replayed_values=replays.rows,

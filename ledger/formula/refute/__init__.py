@@ -1,0 +1,1 @@
+"""The search for counterexamples and allowed points. What it reports is confirmed exactly or by balls."""
