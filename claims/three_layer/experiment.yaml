@@ -13,10 +13,12 @@ claims:
       The paper says this of its code, which was not published. The claim is about the update as the paper describes
       it. A memory term need not change the step: $\Phi_a$ ignores scale, so $M = G/2$ changes nothing.
     scope: >
-      Twenty steps of the ledger's own reconstruction of the experiment, at a = 0 and 1/3, against one
-      geometric kernel Ω. The author's code was not available.
+      Twenty steps of the ledger's own reconstruction of the experiment, at a = 0 and 1/3, which a restart halfway
+      leaves unchanged. The row spaces are sampled on 3×6 matrices. The author's code was not available.
     uses: [muon.power-map]
-    check: checks.three_layer.experiment.update:not_amp
+    check:
+      - checks.three_layer.experiment.update:not_amp
+      - checks.three_layer.experiment.update:row_spaces
 
   - id: run.censoring
     title: Unreached events are censored
@@ -52,6 +54,7 @@ claims:
       is, and cannot refute it. Given the instance, as claims/three_layer/instance.npz, the check decides.
     uses: [hermite.risk-sum, run.censoring]
     check: checks.three_layer.experiment.instance:gd_clocks
+    crosscheck: checks.three_layer.experiment.arms:as_defined
     expect: inconclusive
     because: The instance behind these numbers, and its learning rates, were not published.
 
@@ -68,6 +71,7 @@ claims:
     uses: [hermite.risk-sum, muon.power-map, run.censoring]
     see: [run.gd-clocks, run.no-dominance]
     check: checks.three_layer.experiment.instance:muon_clocks
+    crosscheck: checks.three_layer.experiment.arms:as_defined
     expect: inconclusive
     because: The instance behind these numbers, and its learning rates, were not published.
 
@@ -76,17 +80,46 @@ claims:
     status: empirical
     source: Row A
     statement: |
-      Over twenty instances, each trained by both GD and polar Muon, neither optimiser ends with a significantly
-      lower population risk.
+      With both learning rates tuned, neither GD nor polar Muon ends with a population risk three times lower than
+      the other's. Over 100 instances with 1,024 samples, the 95% interval for the typical ratio of their risks
+      lies between 1/3 and 3.
+    amended: >
+      The paper reports that twenty pairs show no dominance, and names no ratio and no tuning. A ratio's logarithm
+      has a standard deviation near 1.8 here, so an interval from twenty pairs spans a factor of about five, and
+      often cannot exclude a threefold advantage. Tuning is needed: against GD at a quarter of its rate, Muon does
+      have such an advantage.
     scope: >
-      This is a failure to reject, by a signed-rank test at level 0.001 on 1,024 samples. It does not show that
-      the risks are equal: the table gives the interval. It needs both learning rates tuned, here 0.08 for GD
-      and 0.001 for Muon, which were fixed beforehand on other instances.
+      The typical ratio is the Hodges–Lehmann estimate, with the signed-rank interval. The rates, 0.08 for GD and
+      0.001 for Muon, were fixed beforehand on other instances. An advantage smaller than threefold is not
+      excluded, and on a single instance either optimiser can be far ahead.
     uses: [hermite.risk-sum, muon.power-map]
-    check:
-      - checks.three_layer.experiment.findings:no_dominance
+    see: [run.sample-size]
+    check: checks.three_layer.experiment.terminal:no_dominance
+    crosscheck:
+      - checks.three_layer.experiment.arms:as_defined
+      - checks.three_layer.experiment.terminal:further_pairs
       - checks.three_layer.experiment.censoring:signed_ranks
       - checks.three_layer.experiment.measurements:protocol
+
+  - id: run.sample-size
+    title: More samples lower the terminal risk
+    status: empirical
+    added: true
+    source: What is in the public research package
+    statement: |
+      Under GD and under polar Muon, the terminal population risk is lower with 4,096 reused samples than with 256.
+      Over forty instances, the 99.9% interval for the typical ratio of the two lies below one.
+    note: The paper names a sample-size campaign, and gives neither its sizes nor its results. These are the ledger's.
+    scope: >
+      Nested samples of the same instances, at the learning rates of run.no-dominance, which were tuned at 1,024
+      samples. The tables also give 1,024 samples, the two optimisers' ratio and the clocks, and none of those is tested.
+    uses: [hermite.risk-sum, muon.power-map]
+    check: checks.three_layer.experiment.terminal:sample_size
+    crosscheck:
+      - checks.three_layer.experiment.arms:as_defined
+      - checks.three_layer.experiment.terminal:further_pairs
+      - checks.three_layer.experiment.censoring:signed_ranks
+      - checks.three_layer.experiment.measurements:tables
 
   - id: run.ratios
     title: No certificate ratio reaches one
@@ -102,6 +135,9 @@ claims:
     uses: [hermite.schur-psd]
     see: [hermite.certificate-gauge, run.gd-clocks]
     check: checks.three_layer.experiment.instance:ratios
+    crosscheck:
+      - checks.three_layer.experiment.arms:as_defined
+      - checks.three_layer.experiment.sectors:recorded
     expect: inconclusive
     because: The instance behind these numbers, and its learning rates, were not published.
 
@@ -110,31 +146,62 @@ claims:
     status: empirical
     source: Row B
     statement: |
-      Sector errors are halved while the curvature certificate says nothing. For each optimiser and degree, in
-      most runs that halve the error, the ratio is below one at every checkpoint up to the first after the crossing.
-    scope: Twenty instances, with the ratio taken every 50 steps. The certificate does not explain the crossings.
+      Sector errors are halved while the curvature certificate says nothing. For each optimiser and degree, in at
+      least three quarters of the runs that halve the error, the ratio is below one wherever it is measured, up to
+      and including the crossing.
+    scope: >
+      Twenty instances. The ratio is measured at each of the first 30 steps, in which GD nearly always halves
+      degree 2, and then every 50. The degree-2 ratio often passes one later on.
     uses: [hermite.certificate, run.censoring]
     see: [hermite.certificate-not-necessary, run.ratios]
-    check:
-      - checks.three_layer.experiment.findings:learning_uncertified
+    check: checks.three_layer.experiment.findings:learning_uncertified
+    crosscheck:
+      - checks.three_layer.experiment.arms:as_defined
+      - checks.three_layer.experiment.sectors:recorded
       - checks.three_layer.experiment.measurements:records
       - checks.three_layer.experiment.measurements:tables
 
   - id: run.certificate-slack
-    title: A loose bound, forcing, or both
+    title: A loose bound at degree 2, and forcing at degree 3
     status: empirical
+    added: true
     source: Row B
     statement: |
-      For each optimiser and degree, at more than half of the checkpoints where the certificate is inconclusive, one
-      of two things holds. The least projected curvature exceeds its bound $\lambda_{\min}^+(S_r) - \rho_r$ by at least
-      $\rho_r/2$; or the other sectors drive this sector's error at least half as fast as it drives itself.
-    note: The paper offers these only as candidates. The thresholds of one half are the ledger's.
+      Take the checkpoints at which the certificate is inconclusive, under either optimiser. At degree 2 the
+      projected curvature is in fact positive at more than half of them. At degree 3, at more than a third, the
+      other sectors drive the sector's error at least half as fast as it drives itself.
+    note: >
+      The paper offers a loose bound and forcing only as candidates, and measures neither. The thresholds are the
+      ledger's. At degree 4 a loose bound is not the reason: see run.negative-curvature.
     scope: >
       Twenty instances. It shows that the effects are present, and not that they cause the learning. The rates
       are those of population gradient flow at the checkpoint, also for Muon.
     uses: [hermite.certificate]
-    see: [run.learning-uncertified]
+    see: [run.learning-uncertified, run.negative-curvature]
     check: checks.three_layer.experiment.findings:certificate_slack
+    crosscheck:
+      - checks.three_layer.experiment.arms:as_defined
+      - checks.three_layer.experiment.sectors:recorded
+
+  - id: run.negative-curvature
+    title: At degree 4 there is no positive curvature to certify
+    status: empirical
+    added: true
+    statement: |
+      Under GD and under polar Muon, $Q_4^\top \nabla^2 \mathcal{R}\, Q_4$ has a negative eigenvalue at 99% of the
+      checkpoints or more. No sharper bound on the residual curvature could certify degree 4 there.
+    note: >
+      The paper explains its inconclusive certificate by a conservative bound or by forcing. This is a third
+      reason, which it does not list.
+    scope: >
+      Twenty instances of the reconstructed protocol, with a student of widths (6, 3) and a teacher of widths (4, 2),
+      every 50 steps up to step 1,200. The degree-4 error usually halves all the same.
+    uses: [hermite.certificate]
+    see: [run.certificate-slack, run.learning-uncertified]
+    check: checks.three_layer.experiment.findings:negative_curvature
+    crosscheck:
+      - checks.three_layer.experiment.arms:as_defined
+      - checks.three_layer.experiment.sectors:recorded
 
   - id: run.gd-modes
     title: GD loses its marked modes
@@ -150,6 +217,7 @@ claims:
     uses: [wishart.link-hessian]
     see: [run.gd-clocks, run.separation]
     check: checks.three_layer.experiment.instance:gd_modes
+    crosscheck: checks.three_layer.experiment.arms:as_defined
     expect: inconclusive
     because: The instance behind these numbers, its probe and its thresholds were not published.
 
@@ -164,22 +232,44 @@ claims:
     uses: [wishart.link-hessian, muon.power-map]
     see: [run.gd-modes, run.separation]
     check: checks.three_layer.experiment.instance:muon_modes
+    crosscheck: checks.three_layer.experiment.arms:as_defined
     expect: inconclusive
     because: The instance behind these numbers, its probe and its thresholds were not published.
 
   - id: run.separation
-    title: Teacher-aligned modes stay outside the bulk
+    title: Muon keeps modes where GD loses them
     status: empirical
     source: Row C
     statement: |
-      Under polar Muon, in at least a quarter of instances, the fresh Hessian has a teacher-aligned mode outside
-      its finite-size bulk at each of steps 0, 100, 500, 900 and 1,200.
-    note: The paper shows one instance. The quarter is the ledger's reading, and the table gives GD as well.
+      On the paper's instance, polar Muon keeps teacher-aligned modes outside the finite-size bulk where GD loses
+      them. Muon's fewest marked modes from step 100 exceed GD's most after step 850 by two.
+    reported: {muon_less_gd: 2}
     scope: >
-      Twenty instances at d = 48. A mode can be lost between those steps. It is no BBP theorem: there is no
+      One instance and one probe. The replays are measured as for run.gd-modes. It is no BBP theorem: there is no
       limiting edge, no single branch is followed, and the probe is not the training sample.
     uses: [wishart.link-hessian, muon.power-map]
-    see: [run.muon-modes]
-    check:
-      - checks.three_layer.experiment.findings:separation
+    see: [run.gd-modes, run.muon-modes, run.modes-alike]
+    check: checks.three_layer.experiment.instance:separation
+    crosscheck:
+      - checks.three_layer.experiment.arms:as_defined
       - checks.three_layer.experiment.measurements:spectra
+    expect: inconclusive
+    because: The instance behind this contrast, its probe and its thresholds were not published.
+
+  - id: run.modes-alike
+    title: Both optimisers keep marked modes
+    status: empirical
+    added: true
+    statement: |
+      Under GD and under polar Muon alike, the mean number of marked modes falls in training, and at least a quarter
+      of the instances have one at each of steps 0, 100, 500, 900 and 1,200. In at most a quarter does GD lose all
+      its modes while Muon keeps some.
+    note: So the contrast in the paper's figure is not typical of the reconstructed protocol.
+    scope: Twenty instances at d = 48, each with one probe. A mode can be lost between those steps.
+    uses: [wishart.link-hessian, muon.power-map]
+    see: [run.separation]
+    check: checks.three_layer.experiment.findings:modes_alike
+    crosscheck:
+      - checks.three_layer.experiment.arms:as_defined
+      - checks.three_layer.experiment.measurements:spectra
+      - checks.three_layer.experiment.measurements:records

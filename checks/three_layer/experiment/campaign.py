@@ -12,7 +12,7 @@ Pair = dict[str, experiment.Run]
 
 SPECTRA_AT = (0, 100, 500, 900, 1200)
 UNTUNED = experiment.Protocol(gd_learning_rate=0.02, muon_learning_rate=0.003)
-MISTUNED_GD = experiment.Optimizer(0.005, 0.005)
+EARLY_STEPS = 30  # GD often halves degree 2 within ten steps, so the first steps are each measured
 AUTHORS_FILE = Path(__file__).parents[3] / "claims" / "three_layer" / "instance.npz"
 
 
@@ -20,18 +20,16 @@ AUTHORS_FILE = Path(__file__).parents[3] / "claims" / "three_layer" / "instance.
 class Campaign:
     study: experiment.Study
     untuned: list[Pair]  # the same instances at other learning rates
-    mistuned_risks: list[float]
+    early: list[Pair]  # their first steps, with a certificate at every one
 
 
 @ledger.shared
 def campaign(rng: np.random.Generator) -> Campaign:
     study = experiment.run_study(rng, spectra_at=SPECTRA_AT)
     untuned = [experiment.replay(one, UNTUNED, certificates=False, spectra_at=()) for one in study.instances]
-    mistuned = [
-        experiment.observe(one, MISTUNED_GD, study.protocol, certificates=False, spectra_at=()).terminal_risk
-        for one in study.instances
-    ]
-    return Campaign(study, untuned, mistuned)
+    close_up = replace(study.protocol, steps=EARLY_STEPS, record_every=1, checkpoint_every=1)
+    early = [experiment.replay(one, close_up, spectra_at=()) for one in study.instances]
+    return Campaign(study, untuned, early)
 
 
 @dataclass(frozen=True)

@@ -1,90 +1,101 @@
-"""What the experiment shows across instances."""
+"""What the experiment shows across instances, of the certificate and of the marked modes."""
 
 import numpy as np
 
 import ledger
 from checks.three_layer.experiment.campaign import SPECTRA_AT, campaign
-from learning_dynamics import experiment, hermite
+from checks.three_layer.experiment.instance import contrasts
+from learning_dynamics import experiment
+from learning_dynamics.arguments import Floats
+
+OPTIMIZERS = ("GD", "Muon")
 
 
-@ledger.replay
-def no_dominance(ev: ledger.Evidence) -> None:
-    runs = campaign()
-    study = runs.study
-    caption = "Muon's terminal risk over GD's, with its 95% interval. Wins are Muon's, of twenty."
-    ev.table("terminal-risk", experiment.risk_table(study), caption)
-    clocks = [
-        {"samples": samples} | row
-        for samples, pairs in study.by_samples.items()
-        for row in experiment.clock_table(pairs, study.protocol)
-    ]
-    ev.table(
-        "clocks", clocks, "Median clocks of twenty runs, with 95% intervals. inf means after step 1,200."
-    )
-    muon, gd = ([pair[name].terminal_risk for pair in study.pairs] for name in ("Muon", "GD"))
-    ev.equal(len(muon), 20)
-    ev.less(1e-3, experiment.compare_risks(muon, gd).p_value, label="the signed-rank test does not reject")
-    with ev.control("against GD at a sixteenth of its learning rate"):
-        ev.less(1e-3, experiment.compare_risks(muon, runs.mistuned_risks).p_value)
+def _ratios_to_crossing(early: experiment.Run, run: experiment.Run, degree: int) -> Floats:
+    """λ⁺/ρ wherever it was measured, up to the first such step at or after the error has halved."""
+    later, column = run.checkpoints > early.checkpoints[-1], experiment.DEGREES.index(degree)
+    steps = np.concatenate([early.checkpoints, run.checkpoints[later]])
+    ratios = np.concatenate([early.sectors["ratio"], run.sectors["ratio"][later]])[:, column]
+    return ratios[: np.searchsorted(steps, min(early.clocks[degree], run.clocks[degree])) + 1]
 
 
 @ledger.replay
 def learning_uncertified(ev: ledger.Evidence) -> None:
-    study, rows = campaign().study, []
-    for name in study.protocol.optimizers:
-        for column, degree in enumerate(experiment.DEGREES):
-            halved = [pair[name] for pair in study.pairs if np.isfinite(pair[name].clocks[degree])]
-            silent = 0
-            for run in halved:
-                through = np.searchsorted(run.checkpoints, run.clocks[degree]) + 1
-                silent += int(np.all(run.sectors["ratio"][:through, column] < 1))
-            rows.append((name, degree, len(halved), silent))
-            ev.less(len(halved), 2 * silent, label="most crossings are uncertified")
-    ev.table("crossings", rows, "Of twenty runs.", columns=("optimizer", "degree", "halved", "uncertified"))
-    with ev.control("the certificate is silent next to the teacher too"):
-        teacher = study.instances[0].teacher
-        near = teacher._replace(a0=teacher.a0 + 1e-9)
-        ev.less(hermite.schur_sectors(hermite.geometry(near, teacher))[2].ratio, 1.0)
+    runs, rows = campaign(), []
+    for name in OPTIMIZERS:
+        for degree in experiment.DEGREES:
+            largest = np.array(
+                [
+                    _ratios_to_crossing(early[name], pair[name], degree).max()
+                    for early, pair in zip(runs.early, runs.study.pairs, strict=True)
+                    if np.isfinite(pair[name].clocks[degree])
+                ]
+            )
+            rows.append((name, degree, len(largest), int(np.sum(largest < 1)), largest.max()))
+            ev.at_most(0.75, np.mean(largest < 1), label="the share of crossings that are uncertified")
+    columns = ("optimizer", "degree", "halved", "uncertified", "largest ratio until then")
+    ev.table("crossings", rows, "Of twenty runs.", columns=columns)
+    with ev.control("degree 2 stays uncertified after its crossing too"):
+        silent = [pair["GD"].sectors["ratio"][:, 0].max() < 1 for pair in runs.study.pairs]
+        ev.at_most(0.75, np.mean(silent))
+
+
+def _where_inconclusive(name: str, degree: int) -> dict[str, Floats]:
+    """Each field of one sector, at all the runs' checkpoints at which its ratio is below one."""
+    sectors, column = (
+        [pair[name].sectors for pair in campaign().study.pairs],
+        experiment.DEGREES.index(degree),
+    )
+    fields = {field: np.concatenate([each[field][:, column] for each in sectors]) for field in sectors[0]}
+    return {field: values[fields["ratio"] < 1] for field, values in fields.items()}
 
 
 @ledger.replay
 def certificate_slack(ev: ledger.Evidence) -> None:
-    study, rows = campaign().study, []
-    for name in study.protocol.optimizers:
-        for column, degree in enumerate(experiment.DEGREES):
-            ratio, lambda_plus, rho, least, own, cross = (
-                np.concatenate([pair[name].sectors[field][:, column] for pair in study.pairs])
-                for field in ("ratio", "lambda_plus", "rho", "hessian_min", "own_rate", "cross_rate")
-            )
-            loose, forced = least - (lambda_plus - rho) >= rho / 2, abs(cross) >= abs(own) / 2
-            shares = [found[ratio < 1].mean() for found in (loose, forced, loose | forced, least > 0)]
-            rows.append((name, degree, *np.round(shares, 2)))
-            ev.less(0.5, shares[2], label="one or the other, at most inconclusive checkpoints")
-    columns = ("optimizer", "degree", "loose bound", "forcing", "either", "curvature in fact positive")
+    positive, forced = {}, {}
+    for name in OPTIMIZERS:
+        for degree in experiment.DEGREES:
+            found = _where_inconclusive(name, degree)
+            positive[name, degree] = np.mean(found["hessian_min"] > 0)
+            forced[name, degree] = np.mean(abs(found["cross_rate"]) >= abs(found["own_rate"]) / 2)
+        ev.less(1 / 2, positive[name, 2], label="at degree 2, the curvature is in fact positive")
+        ev.less(1 / 3, forced[name, 3], label="at degree 3, the other sectors force the error")
+    with ev.control("at degree 4 the bound is merely loose too"):
+        ev.less(1 / 2, positive["Muon", 4])
+    rows = [(*key, round(positive[key], 2), round(forced[key], 2)) for key in positive]
+    columns = ("optimizer", "degree", "curvature in fact positive", "forcing")
     ev.table("slack", rows, "Shares of the checkpoints at which the ratio is below one.", columns=columns)
-    with ev.control("there is forcing where only one degree has an error"):
-        student = study.instances[0].student
-        target = hermite.coefficients(student) + (hermite.basis(student.widths.k).degrees == 3)
-        sector = hermite.schur_sectors(hermite.geometry(student, target))[3]
-        ev.at_most(abs(sector.own_rate) / 2, abs(sector.cross_rate))
 
 
 @ledger.replay
-def separation(ev: ledger.Evidence) -> None:
-    study = campaign().study
-    counts = {
-        name: np.array(
-            [[pair[name].marked_modes.get(step, 0) for step in SPECTRA_AT] for pair in study.pairs]
+def negative_curvature(ev: ledger.Evidence) -> None:
+    rows = []
+    for name in OPTIMIZERS:
+        found = _where_inconclusive(name, 4)
+        least, checkpoints = (
+            found["hessian_min"],
+            sum(len(p[name].checkpoints) for p in campaign().study.pairs),
         )
-        for name in study.protocol.optimizers
-    }
-    persistent = {name: int(table.all(axis=1).sum()) for name, table in counts.items()}
-    rows = [(name, persistent[name], *np.median(table, axis=0)) for name, table in counts.items()]
+        ev.at_most(0.99 * checkpoints, np.sum(least < 0), label="checkpoints with negative curvature")
+        rows.append((name, checkpoints, int(np.sum(least < 0)), round(np.median(least / found["rho"]), 2)))
+        with ev.control("so it is at degree 3, where the certificate is as silent"):
+            ev.at_most(0.99 * checkpoints, np.sum(_where_inconclusive(name, 3)["hessian_min"] < 0))
+    columns = ("optimizer", "checkpoints", "with negative curvature", "median least curvature over ρ")
+    ev.table("degree-four-curvature", rows, "Twenty runs, every 50 steps.", columns=columns)
+
+
+@ledger.replay
+def modes_alike(ev: ledger.Evidence) -> None:
+    pairs, rows = campaign().study.pairs, []
+    for name in OPTIMIZERS:
+        counts = np.array([[pair[name].marked_modes.get(step, 0) for step in SPECTRA_AT] for pair in pairs])
+        persistent = int(counts.all(axis=1).sum())
+        rows.append((name, persistent, *counts.mean(axis=0)))
+        ev.at_most(len(pairs) / 4, persistent, label=f"{name}: runs with a mode at each step")
+        ev.less(counts[:, -1].mean(), counts[:, 0].mean(), label=f"{name}: the mean count falls")
+    contrasting = sum(map(contrasts, pairs))
+    ev.at_most(contrasting, len(pairs) / 4, label="pairs in which GD loses all its modes and Muon does not")
+    with ev.control("the paper's contrast is the rule"):
+        ev.less(len(pairs) / 2, contrasting)
     columns = ("optimizer", "runs with a mode at each step", *(f"step {step}" for step in SPECTRA_AT))
-    ev.table("marked-modes", rows, "Of twenty runs, and the median count at each step.", columns=columns)
-    ev.at_most(len(study.pairs), 4 * persistent["Muon"], label="at least a quarter of instances")
-    with ev.control("a student with no weight on the teacher's coordinates and no error"):
-        one = study.instances[0]
-        blind = one.student._replace(V=0 * one.student.V, U=0 * one.student.U)
-        flat = experiment.Instance(blind, blind, one.inputs, one.labels, one.probe)
-        ev.less(0, int(experiment.spectrum(blind, flat, study.protocol).marked.sum()))
+    ev.table("marked-modes", rows, "Of twenty runs, and the mean count at each step.", columns=columns)

@@ -47,13 +47,13 @@ def _modes(run: experiment.Run, first: int) -> list[float]:
     return [count for step, count in run.marked_modes.items() if step >= first] or [math.inf]
 
 
-def _show_typical(ev: ledger.Evidence, features: dict[str, Callable[[Pair], object]]) -> None:
+def _show_typical(ev: ledger.Evidence, name: str, features: dict[str, Callable[[Pair], object]]) -> None:
     if published() is None:
         pairs = campaign().study.pairs
         counts = [
             f"{sum(bool(holds(pair)) for pair in pairs)} of {len(pairs)}" for holds in features.values()
         ]
-        ev.table("typical", {"in the paper's instance": list(features), "replays like it": counts})
+        ev.table(f"typical-{name}", {"in the paper's instance": list(features), "replays like it": counts})
 
 
 @ledger.replay
@@ -65,6 +65,7 @@ def gd_clocks(ev: ledger.Evidence) -> None:
     ev.attach("protocol.md", experiment.describe(sizes, protocol), caption="Every setting and threshold.")
     _show_typical(
         ev,
+        "clocks",
         {
             "degree 2 is halved first": lambda p: (
                 p["GD"].clocks[2] < min(p["GD"].clocks[3], p["GD"].clocks[4])
@@ -107,6 +108,7 @@ def ratios(ev: ledger.Evidence) -> None:
             ev.less(np.nanmax(ratio[:, 1:]), np.nanmax(ratio[:, 0]), label="the largest is at degree 2")
     _show_typical(
         ev,
+        "ratios",
         {
             "every ratio is below one": lambda pair: uncertified(pair, slice(None)),
             "those of degrees 3 and 4 are": lambda pair: uncertified(pair, slice(1, None)),
@@ -132,11 +134,16 @@ def muon_modes(ev: ledger.Evidence) -> None:
 
     _judge(ev, extremes)
     _show_typical(
-        ev,
-        {
-            "Muon has exactly two from step 100": lambda p: set(_modes(p["Muon"], 100)) == {2},
-            "GD loses all its modes, and Muon keeps some": lambda p: (
-                max(_modes(p["GD"], 851)) == 0 < min(_modes(p["Muon"], 100))
-            ),
-        },
+        ev, "modes", {"Muon has exactly two from step 100": lambda p: set(_modes(p["Muon"], 100)) == {2}}
     )
+
+
+def contrasts(pair: Pair) -> bool:
+    """Whether GD loses all its marked modes after step 850, while Muon keeps some from step 100."""
+    return max(_modes(pair["GD"], 851)) == 0 < min(_modes(pair["Muon"], 100))
+
+
+@ledger.replay
+def separation(ev: ledger.Evidence) -> None:
+    _judge(ev, lambda p: {"muon_less_gd": min(_modes(p["Muon"], 100)) - max(_modes(p["GD"], 851))})
+    _show_typical(ev, "contrast", {"GD loses all its modes, and Muon keeps some": contrasts})

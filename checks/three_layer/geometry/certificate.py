@@ -16,7 +16,8 @@ from checks.three_layer.geometry.routes.symbolic import PROVED
 from learning_dynamics import hermite
 from learning_dynamics.network import Widths
 
-LARGEST = Widths(4, 4, 3)
+LARGEST = Widths(4, 4, 3)  # of the drawn instances
+EXPERIMENT = Widths(4, 6, 3)
 CERTIFIED = [1, 1, -1, 0, 0, fmpq(1, 2), 0, 0], [-1, 1, -1, 0, 0, 1, 0, 0]  # a student and its teacher
 
 
@@ -29,6 +30,7 @@ def spectrum(matrix: Array, tangent: Array) -> Array:
 @settings(max_examples=70)
 @given(case=instances(LARGEST))
 @example(case=fixed(PROVED))
+@example(case=fixed(EXPERIMENT))
 def schur_psd(ev: ledger.Evidence, case: Instance) -> None:
     sectors, route = hermite.schur_sectors(hermite.geometry(*case.networks)), Nodal(case)
     tolerance = 1e-10 * np.sum(route.tangents**2)
@@ -38,8 +40,8 @@ def schur_psd(ev: ledger.Evidence, case: Instance) -> None:
         ev.at_most(-tolerance, np.linalg.eigvalsh([schur, sector.matrix]), label="S is positive semidefinite")
         if exact.resolved:
             ev.equal(sector.rank, exact.rank, label="the rank")
-            ev.close(sector.matrix, schur, atol=tolerance, label="S")
-            ev.close(sector.lambda_plus, exact.lambda_plus, rtol=1e-7, label="λ⁺")
+            ev.close(sector.matrix, schur, atol=tolerance * exact.amplification, label="S")
+            ev.close(sector.lambda_plus, exact.lambda_plus, rtol=1e-7 * exact.amplification, label="λ⁺")
         with ev.control("the earlier sectors' Gram matrix subtracted, not projected out"):
             wrong = exact.block.T @ exact.block - exact.earlier.T @ exact.earlier
             ev.at_most(-tolerance, np.linalg.eigvalsh(wrong))
@@ -51,6 +53,7 @@ def schur_psd(ev: ledger.Evidence, case: Instance) -> None:
 @settings(max_examples=70)
 @given(case=instances(LARGEST))
 @example(case=fixed(PROVED))
+@example(case=fixed(EXPERIMENT))
 @example(case=fixed(PROVED).near(1e-3))
 def certificate(ev: ledger.Evidence, case: Instance) -> None:
     route = Nodal(case)
@@ -78,6 +81,7 @@ def certificate(ev: ledger.Evidence, case: Instance) -> None:
 @settings(max_examples=70)
 @given(case=instances(LARGEST))
 @example(case=fixed(PROVED))
+@example(case=fixed(EXPERIMENT))
 def library_certificate(ev: ledger.Evidence, case: Instance) -> None:
     sectors, route = hermite.schur_sectors(hermite.geometry(*case.networks)), Nodal(case)
     rounding = 1e-12 * route.size**2
@@ -90,9 +94,10 @@ def library_certificate(ev: ledger.Evidence, case: Instance) -> None:
         if exact.resolved:
             rho = np.abs(spectrum(route.residual_hessian, exact.tangent)).max()
             least = spectrum(route.hessian, exact.tangent)[0]
-            ev.close([sector.rho, sector.hessian_min], [rho, least], atol=100 * rounding, label="ρ and λ_min")
+            atol = 100 * rounding * exact.amplification
+            ev.close([sector.rho, sector.hessian_min], [rho, least], atol=atol, label="ρ and λ_min")
             with ev.control("the least eigenvalue of the whole Hessian"):
-                ev.close(sector.hessian_min, np.linalg.eigvalsh(route.hessian)[0], atol=100 * rounding)
+                ev.close(sector.hessian_min, np.linalg.eigvalsh(route.hessian)[0], atol=atol)
 
         own = route.part(route.residual, exact.degree, exact.degree) @ route.tangents
         others = route.gradient - own

@@ -57,6 +57,8 @@ def _ratios(axes: "Axes", run: Run) -> None:
 
 
 def _spectra(axes: "Axes", run: Run) -> Any:
+    from matplotlib.ticker import SymmetricalLogLocator
+
     low, high = np.transpose([found.bulk for found in run.spectra.values()])
     axes.fill_between(list(run.spectra), low, high, color="#56B4E9", alpha=0.3, linewidth=0, label="bulk")
     steps, values, weights, marked = np.hstack(
@@ -68,5 +70,7 @@ def _spectra(axes: "Axes", run: Run) -> Any:
     )
     axes.plot(steps[chosen], values[chosen], "D", color="#007A5A", mfc="none", ms=6, label="marked mode")
     axes.set_yscale("symlog", linthresh=1)
+    axes.yaxis.set_major_locator(SymmetricalLogLocator(base=10, linthresh=1, subs=(1, 3)))
+    axes.yaxis.set_major_formatter("{x:g}")
     axes.set_xlabel("step")
     return points

@@ -1,14 +1,16 @@
 """The Schur sectors by elimination over the rationals, where a rank needs no cut."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from flint import fmpq_mat
+from flint import fmpq, fmpq_mat, nmod_mat
+from numpy.polynomial.hermite_e import poly2herme
 
 from checks.three_layer.geometry.instances import DENOMINATOR
-from checks.three_layer.geometry.routes.algebra import derivative, evaluate
-from checks.three_layer.geometry.routes.definition import Array
+from checks.three_layer.geometry.routes.algebra import derivative, evaluate, plain, symbols
+from checks.three_layer.geometry.routes.definition import LINKS, Array, backpropagated, multi_indices
 from checks.three_layer.geometry.routes.nodal import Nodal
 from checks.three_layer.geometry.routes.symbolic import SymbolicRisk
 from learning_dynamics.network import Widths
@@ -36,7 +38,17 @@ class Eliminated:
     tangent: Array  # Q_r
     kernel: Array  # an orthonormal basis of the kernel of `earlier`
     lambda_plus: float
-    resolved: bool  # the rows up to this degree have condition number under 10⁴, so floats can find the rank
+    conditioning: float  # the least nonzero singular value of the rows up to this degree, over ‖M‖₂
+
+    @property
+    def resolved(self) -> bool:
+        """Whether floats can find the rank at the library's cut."""
+        return self.conditioning > 1e-6
+
+    @property
+    def amplification(self) -> float:
+        """By how much more than in a well-conditioned sector rounding errors grow."""
+        return max(1.0, 1e-4 / self.conditioning)
 
 
 def eliminate(route: Nodal) -> list[Eliminated]:
@@ -64,9 +76,36 @@ def eliminate(route: Nodal) -> list[Eliminated]:
                 tangent=right[:rank].T,
                 kernel=np.linalg.svd(weighted[below]).Vh[earlier_rank:].T,
                 lambda_plus=singular[rank - 1] ** 2,
-                resolved=least > 1e-4 * np.linalg.norm(weighted, 2),
+                conditioning=least / np.linalg.norm(weighted, 2),
             )
         )
+    return sectors
+
+
+def exact_ranks(route: Nodal) -> list[int]:
+    """The rank that each degree from 0 to 4 adds, with each float of θ read as the fraction that it is.
+
+    The elimination is modulo a prime of 61 bits, which gives the rational rank unless it divides a minor.
+    """
+    (z,), indices, prime = symbols(z=route.widths.k), multi_indices(route.widths.k, 4), 2**61 - 1
+    flat = np.array([fmpq(*value.as_integer_ratio()) for value in route.flat.tolist()], dtype=object)
+    slopes = plain(backpropagated(flat, route.widths, z[None], LINKS["quadratic"])[0])
+    monomials = fmpq_mat([[slope[index] for slope in slopes] for index in indices])
+    powers = [[*map(int, poly2herme(row)), *[0] * 4] for row in np.eye(5)]  # zⁿ in the He_j
+    change = [[math.prod(powers[n][j] for j, n in zip(a, b, strict=True)) for b in indices] for a in indices]
+    rows = np.array((fmpq_mat(change) * monomials).numer_denom()[0].tolist(), dtype=object)
+    ranks = [nmod_mat(rows[route.degrees <= degree].tolist(), prime).rank() for degree in range(5)]
+    return [int(added) for added in np.diff([0, *ranks])]
+
+
+def triangular_sectors(route: Nodal, ranks: list[int]) -> list[tuple[Array, float]]:
+    """Q_r and λ⁺ for each degree, from Mᵀ = QR. It needs the rows below degree 4 to be independent."""
+    q, r = np.linalg.qr((route.orthonormal @ route.tangents).T)
+    sectors = []
+    for degree, rank in enumerate(ranks):
+        at = route.degrees == degree
+        left, singular, _ = np.linalg.svd(r[np.ix_(at, at)])
+        sectors.append((q[:, at] @ left[:, :rank], singular[rank - 1] ** 2))
     return sectors
 
 
