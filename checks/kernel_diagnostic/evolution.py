@@ -49,3 +49,7 @@ def measurements(ev: ledger.Evidence) -> None:
         pairs = zip(upper, feedback or upper, strict=True)
         cosines = [np.sum(w * b) / np.sqrt(np.sum(w * w) * np.sum(b * b)) for w, b in pairs]
         ev.close(found.alignment[-1], cosines, rtol=1e-9, atol=0)
+        hidden = slice(-net.matrices(net.start)[-1].size)
+        slope = net.residual(path[-1]) @ net.jacobian(path[-1])[:, hidden]
+        direction = net.residual(path[-1]) @ net.pseudo_jacobian(path[-1], feedback or upper)[:, hidden]
+        ev.close(found.hidden_share[-1], slope @ direction / (slope @ slope), rtol=1e-9, atol=0)

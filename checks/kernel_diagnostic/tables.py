@@ -29,6 +29,16 @@ def consistent(ev: ledger.Evidence) -> None:
             ev.equal(mean["gap"], mean["bp"] - mean["fa"])
 
 
+@ledger.symbolic(complete="The claim is arithmetic on three printed numbers.")
+def bp_share(ev: ledger.Evidence) -> None:
+    gap, bp, fa = (Fraction(ev.reported[name]) for name in ("gap", "bp", "fa"))
+    ev.equal(
+        [round(-100 * bp / gap), round(100 * fa / gap)], [92, 8], label="BP's and FA's shares, in per cent"
+    )
+    with ev.control("most of it is FA's"):
+        ev.less(Fraction(1, 2), fa / gap)
+
+
 def _replay_table(ev: ledger.Evidence, quantity: Literal["gap", "bp", "fa"], *statistics: str) -> None:
     family = replays()
     columns: dict[str, list[object]] = {"network": ["the paper", *family]}
@@ -73,13 +83,15 @@ def drift_dominates(ev: ledger.Evidence) -> None:
         {"network": list(ratios), **{name: list(values) for name, values in columns.items()}},
         caption="The K(0) gap MAE over the K(t) gap MAE. The paper's is 101.",
     )
-    for member in family.values():
-        for campaign in member.campaigns:
-            frozen = campaign.errors("gap", "frozen").mae
-            ev.less(campaign.errors("gap", "varying").mae, 0.05 * frozen)
-            with ev.control("K(0) with the best fitted offset does as well"):
-                error = (campaign.gap.frozen - campaign.gap.measured)[:, -1]
-                ev.less(abs(error - np.median(error)).mean(), 0.05 * frozen)
+    ev.less(50, list(ratios.values()), label="K(t) removes 98% of the error")
+    smooth = [np.median(ratios[name]) for name in ratios if name.startswith("tanh")]
+    ev.close(smooth, [99, 99], rtol=0.1, label="with tanh, the factor is 2T − 1")
+    with ev.control("a factor of T"):
+        ev.close(smooth, [50, 50], rtol=0.1)
+    with ev.control("K(0) with the best fitted offset does as well"):
+        for campaign in first.values():
+            error = (campaign.gap.frozen - campaign.gap.measured)[:, -1]
+            ev.less(50, abs(error).mean() / abs(error - np.median(error)).mean())
 
 
 @ledger.replay
@@ -91,6 +103,19 @@ def taylor_residual(ev: ledger.Evidence) -> None:
             ev.less(campaign.errors("fa", "varying").mae, bound, label="FA")
             with ev.control("the drift is as small"):
                 ev.less(campaign.errors("bp", "frozen").mae, bound)
+
+
+@ledger.replay
+def absolute_errors(ev: ledger.Evidence) -> None:
+    """The witness against the paper's absolute range, read as more than a fact of its instance."""
+    found = {
+        name: np.median([campaign.errors("bp", "varying").mae for campaign in member.campaigns])
+        for name, member in replays().items()
+    }
+    ev.table("absolute-errors", {"network": list(found), "BP error of K(t)": list(found.values())})
+    ev.less(10 * min(found.values()), max(found.values()), label="the networks differ more than tenfold")
+    with ev.control("the paper's wording: between 1e-4 and 1e-3"):
+        ev.close(list(found.values()), [5.5e-4] * 4, atol=4.5e-4)
 
 
 @ledger.randomized

@@ -11,6 +11,7 @@ hypotheses:
       paper's size. It would count against the hypothesis if that did no better than K(0) on a smooth network.
       With ReLU it is not reliably better. Fifty steps barely turn the weights towards the feedback, so these
       runs say little about a gain through alignment.
+    see: [kernel.alignment-gain]
     check:
       - checks.kernel_diagnostic.evolution:extrapolation
       - checks.kernel_diagnostic.evolution:measurements

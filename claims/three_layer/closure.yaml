@@ -5,8 +5,9 @@ claims:
     status: conditional
     source: The physical closure
     statement: |
-      Train on $n = \alpha d$ reused Gaussian examples, and let $d \to \infty$. The mean-field state then fixes the
-      law $\nu_t$ of the per-example Hessian block $T(u, z)$ on a fresh input. With the teacher overlaps $M$, the
+      Train a network with bounded blocks on $n = \alpha d$ reused Gaussian examples, and let $d \to \infty$. Until
+      the training oscillates, the mean-field state fixes the law $\nu_t$ of the per-example Hessian block $T(u, z)$
+      on a fresh input. With the teacher overlaps $M$, the
       equal-time correlation $Q$ and the finite parameters $\varphi$ at step $t$, and independent standard Gaussian
       $z$ and $\zeta$,
       $$u = M z + (Q - M M^\top)^{1/2} \zeta.$$
@@ -14,7 +15,8 @@ claims:
       The paper draws this arrow and gives no equations for the state. Those solved here are the ledger's own, derived
       heuristically.
     scope: >
-      Evidence from one saturated network: link 2H₁ − 1 and loss H_δ, where H_s(x) = x²/(1 + √(1 + x²/s²)), with
+      Evidence from one saturated network: link $2H_1 - 1$ and loss $H_\delta$, where
+      $H_s(x) = x^2/(1 + \sqrt{1 + x^2/s^2})$, with
       (k, m, p) = (2, 2, 1), α = 8 and a start that overlaps the teacher. It covers 30 steps of GD and 20 of polar Muon,
       before Muon oscillates, with 16 runs at each of d = 20, 60 and 180. The paper's unsaturated network is not
       covered. The fresh law barely feels the memory kernel at these sizes, so that control is also judged on φ.
@@ -30,15 +32,16 @@ claims:
     status: conditional
     source: The physical closure
     statement: |
-      At every step, the fresh Hessian in the direct weights, taken off the span of the teacher and the student, has
+      While closure.block-law applies, the fresh Hessian in the direct weights, taken off the span of the teacher and the student, has
       the bulk that the matrix Dyson equation gives for $\nu_t$. Its edges therefore move with the mean-field state.
     note: >
       Bounded blocks are not enough to make an edge visible. Blocks from far-out inputs, too rare to be sampled, move
       the right edge here, most of all early in training, and leave the left edge in place: see the table of rare blocks.
     scope: >
       The setting of closure.block-law, at every tenth step. Only the left edge and one value of the Stieltjes transform
-      are compared with the networks. Sampled edges approach from inside, so 15% is allowed beyond sampling error at
-      d = 180. The right edge is drawn under closure.chain, and is not tested.
+      are compared with the networks. At d = 180 the edge is corrected by the Tracy–Widom mean, and 5% is allowed
+      beyond sampling error. Averaged over the steps, the test resolves about 12%.
+      The right edge is drawn under closure.chain, and is not tested.
     assumes: [open.global-law]
     uses: [closure.block-law, wishart.global-law, wishart.edges]
     see: [closure.muon-oscillation, open.truncation]
@@ -58,12 +61,15 @@ claims:
       If $v$ is the unit null vector at a root and $v_z$ its part on the teacher, the eigenvector has teacher weight
       $\|v_z\|^2 / (1 - v^\top F' v)$.
     scope: >
-      The setting of closure.block-law, with Muon at a = 1/3 as well. Only the lowest branch at step 10 is compared:
-      at steps 0 and 20 two branches nearly coincide, and repel at these sizes.
+      The setting of closure.block-law, with Muon at a = 1/3 as well. The lowest branch is compared at every
+      tenth step, and on average over them. Single steps after the tenth are noisy at these sizes, and there two
+      branches can nearly coincide and repel.
     assumes: [open.local-law]
     uses: [closure.moving-edges, bbp.schur-identity, bbp.dressed-kernel]
     see: [closure.muon-oscillation, open.contact-order]
-    check: checks.three_layer.closure.arrows:teacher_branch
+    check:
+      - checks.three_layer.closure.arrows:teacher_branch
+      - checks.three_layer.closure.identities:teacher_weights
 
   - id: closure.same-data
     title: The Hessian on the training data
@@ -74,10 +80,11 @@ claims:
       which is not the fresh law. Let $x$ be the input along all directions that training has visited, and $f$ the past
       loss gradients of an example, orthonormalised. The outliers are those of the kernel
       $$F = \mathrm{E}[K \otimes x x^\top] + \mathrm{E}[K \otimes x f^\top]
-      \big(\alpha B \otimes I - \mathrm{E}[K \otimes f f^\top]\big)^{-1} \mathrm{E}[K \otimes f x^\top].$$
+      \, (\alpha B \otimes I - \mathrm{E}[K \otimes f f^\top])^{-1}\, \mathrm{E}[K \otimes f x^\top].$$
     note: The paper says that a dynamic theorem needs this law, and does not give it. The kernel is the ledger's own.
     scope: >
-      The setting of closure.block-law, at step 10: one value of the Stieltjes transform, and the lowest outlier with
+      The setting of closure.block-law, at step 10, and for Muon's bulk at step 20 too: one value of the Stieltjes
+      transform, and the lowest outlier with
       its teacher weight. The kernel's second term is tested apart and more sharply, on matrices built with the
       constraint that it expresses.
     assumes: [open.leave-one-out]
@@ -86,15 +93,23 @@ claims:
     check:
       - checks.three_layer.closure.arrows:same_data
       - checks.three_layer.closure.identities:same_data_kernel
+      - checks.three_layer.closure.identities:constraint_term
+      - checks.three_layer.closure.identities:teacher_weights
 
   - id: closure.chain
     title: The whole chain, under Muon
     status: conditional
     source: The physical closure
     statement: |
-      For a three-layer network trained by Muon on reused data, with its finite parameters trained too, the state
-      $(Q, M, R, \varphi)$ gives the block law, the block law gives the bulk edges, and the finite Schur equation gives
-      the detached branches, with no simulation as input.
+      Take a three-layer network whose link and loss are saturated, so that its blocks are bounded, and train it by
+      Muon on reused data, with its finite parameters trained too. Until successive updates start to reverse, the
+      state $(Q, M, R, \varphi)$ gives the block law, the block law gives the bulk edges, and the finite Schur
+      equation gives the detached branches, with no simulation as input.
+    amended: >
+      The paper sets no time limit, and uses the link $x^2 - 1$. Polar Muon at a constant step ends in an
+      oscillation whose phase varies between runs: at step 35 a run's Stieltjes transform can be 20% from the
+      prediction, where at step 20 it is typically 3%. With the paper's link the blocks are unbounded, and the
+      largest eigenvalue keeps growing with $d$.
     note: >
       The paper rests the chain on four hypotheses that it does not list. The ledger reads them as the first five items
       of its frontier, with the global and the local law counted as one. That is a reading, not the paper's wording.
@@ -102,12 +117,13 @@ claims:
       Muon only before it oscillates: 20 steps at a = 0, 10 at a = 1/3, and 12 at a = 0 from negative output weights,
       where a branch detaches as they change sign. The network is the saturated one of closure.block-law, at d = 20, 60
       and 180, and only the left of the spectrum is compared. Past about step 25 the prediction fails for single runs:
-      see closure.muon-oscillation. Agreement at these sizes proves none of the hypotheses.
+      step 35 is a control. Agreement at these sizes proves none of the hypotheses.
     assumes: [open.dmft, open.global-law, open.local-law, open.truncation, open.leave-one-out]
     uses: [closure.block-law, closure.moving-edges, closure.teacher-branch, closure.same-data, muon.finite-gram]
     see: [closure.muon-oscillation]
     check:
       - checks.three_layer.closure.arrows:muon_chain
+      - checks.three_layer.closure.arrows:single_runs
       - checks.three_layer.closure.identities:training_steps
       - checks.three_layer.closure.identities:solver
 

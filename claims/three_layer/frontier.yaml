@@ -66,7 +66,7 @@ hypotheses:
       from the reused examples can be treated as if their blocks were independent.
     scope: >
       The diagnostic retrains for ten steps of GD or polar Muon without one example, at d = 20, 60 and 180. It measures
-      the shift of the weights and of the other examples' blocks, and how well the response R_W predicts the example's
+      the shift of the weights and of the other examples' blocks, and how well the response $R_W$ predicts the example's
       effect on its own field. Any of these failing to decay would count against it. It looks at a typical example,
       where a proof needs the worst.
     see: [dmft.cavity, closure.same-data]

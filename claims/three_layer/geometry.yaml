@@ -109,9 +109,12 @@ claims:
     scope: >
       Any Gram matrix is positive semidefinite, so the check's weight lies on S being this one. Up to
       (k, m, p) = (4, 4, 3), the library's S, rank and λ⁺ are compared with elimination over the rationals wherever
-      the rows involved have condition number under 10⁴. The sign is sampled on all inputs.
+      the rows involved have condition number under 10⁶, and with exact ranks and a QR factorisation at (4, 6, 3).
+      The sign is sampled on all inputs.
     uses: [hermite.degree-four]
-    check: checks.three_layer.geometry.certificate:schur_psd
+    check:
+      - checks.three_layer.geometry.certificate:schur_psd
+      - checks.three_layer.geometry.certificate:ill_conditioned
 
   - id: hermite.certificate
     title: The curvature certificate
@@ -128,12 +131,14 @@ claims:
       false, and each is a control: residual curvature from degree $r$ alone; $Q_r$ spanning the whole kernel of the
       earlier degrees; $\rho_r$ as the largest eigenvalue; and $\lambda^+$ taken before residualising.
     scope: >
-      Sampled up to (k, m, p) = (4, 4, 3), with dead units, repeated rows, and teachers at or near the student.
+      Sampled up to (k, m, p) = (4, 4, 3), with dead units, repeated rows, and teachers at or near the student,
+      and checked on ill-conditioned sectors at the experiment's (4, 6, 3).
       It bounds curvature on one subspace at one point, and says nothing of a trajectory.
     uses: [hermite.hessian-split, hermite.schur-psd]
     check:
       - checks.three_layer.geometry.certificate:certificate
       - checks.three_layer.geometry.certificate:library_certificate
+      - checks.three_layer.geometry.certificate:ill_conditioned
     crosscheck: checks.three_layer.amendments:empty_sector
 
   - id: hermite.certificate-not-necessary

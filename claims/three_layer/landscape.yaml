@@ -51,8 +51,9 @@ claims:
       The loss (y² − y*²)²/(0.01 + y*²) on the sphere, at zero overlap. The variational formula and its
       definition of a minimum are the ledger's reconstruction, not compared with the cited text. It is solved
       numerically, by a local search in two of its variables; it is rebuilt from its factors with the
-      block-Wishart solvers, and gives zero for a quadratic and for a convex risk. Descent at d = 100 and α = 6
-      finds several minima, unstable towards the teacher. No exponential count is measured directly, and the
+      block-Wishart solvers, and gives zero for a quadratic and for a convex risk. Descent at α = 6 finds
+      several minima. At d = 400 their risk, negative outlier and overlap agree with the formula, with 10% allowed
+      beyond sampling error; at d = 100 the outlier is still about 40% too deep. No exponential count is measured directly, and the
       quenched complexity is not computed.
     uses: [landscape.kac-rice]
     cites: [maillard-bonnaire-biroli]
@@ -79,9 +80,31 @@ claims:
     cites: [kramp-lindner-helias]
     check: checks.three_layer.dynamics.frozen_features:replica
 
+  - id: landscape.metastability
+    title: The replica potential locates metastable states
+    status: imported
+    source: Muon is an AMP-like spectral channel, but the tested optimizer is not AMP
+    statement: |
+      A local minimum of the replica potential that is not its global one marks a metastable state. An algorithm
+      that starts with no knowledge of the signal stops there, although it stays in the global minimum if it starts
+      at the signal.
+    note: >
+      The paper cites no work for this. The citation is its Low-RAMP reference, which draws the same picture for
+      low-rank estimation.
+    scope: >
+      One model: Bayes AMP for sparse regression with 1,000 unknowns, of which 30% are Gaussian and the rest zero,
+      at noise variance $10^{-8}$. The potential has two minima at 0.4 measurements an unknown and one at 0.7. Median
+      errors must lie within 30% of them, and they are a millionfold apart. It says nothing of Muon or of a
+      three-layer network.
+    uses: [amp.state-evolution]
+    cites: [lesieur-krzakala-zdeborova]
+    see: [landscape.replica]
+    check: checks.three_layer.landscape.metastability:traps
+
   - id: landscape.four-laws
     title: Four Hessians, four laws
     status: empirical
+    added: true
     source: Three BBP controls, and four different Hessian laws
     statement: |
       At matched overlap with the teacher, these have four different laws: the population Hessian, the Hessian on

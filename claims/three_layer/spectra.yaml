@@ -44,9 +44,12 @@ claims:
     status: empirical
     added: true
     statement: |
-      The support can have gaps, in which $K(B) = zI$ has a stable real solution. For $d$ large enough, the share
-      of the eigenvalues below a gap is exactly $\big((1 - \alpha)\, n_-(B) + \alpha\, \mathbb{E}\, n_-(\alpha B + T)\big)/p$,
-      where $n_-$ counts negative eigenvalues.
+      The support can have gaps, in which $K(B) = zI$ has a stable real solution. Let the $n = \alpha d$ blocks
+      occur in exactly the proportions of their law. Then, with a probability that tends to one as $d$ grows, the
+      share of the eigenvalues below a gap is exactly
+      $\big((1 - \alpha)\, n_-(B) + \alpha\, \mathbb{E}\, n_-(\alpha B + T)\big)/p$, where $n_-$ counts negative
+      eigenvalues.
+    note: With blocks drawn independently, the count varies from draw to draw. That is a control.
     scope: >
       One law of 2×2 blocks with two gaps, in 16 matrices at d = 100 with exact block counts; the ends of the
       gaps are allowed 8% for finite size. For p = 1 they are compared with the roots of a polynomial.
@@ -61,11 +64,13 @@ claims:
     status: empirical
     added: true
     statement: |
-      Where the density vanishes as $\gamma^{3/2} \sqrt{|x - E|} / \pi$, the distance of the extreme eigenvalue
-      beyond $E$, times $\gamma\, (pd)^{2/3}$, has the mean and the variance of the real Tracy–Widom law.
+      Let the blocks occur in exactly the proportions of their law. Where the density vanishes as
+      $\gamma^{3/2} \sqrt{|x - E|} / \pi$, the distance of the extreme eigenvalue beyond $E$, times
+      $\gamma\, (pd)^{2/3}$, has the mean and the variance of the real Tracy–Widom law as $d$ grows.
     scope: >
       Both edges of the three noncommuting blocks, in 600 matrices at d = 60 with exact block counts, with 15%
-      allowed for finite size. Blocks drawn independently would move the edge by a further O(1/√n).
+      allowed for finite size. Blocks drawn independently would move the edge by a further $O(n^{-1/2})$,
+      which is a control.
     uses: [wishart.edges]
     check: checks.three_layer.spectra.edges:tracy_widom
 

@@ -49,7 +49,7 @@ def is_cavity_field(ev: ledger.Evidence, found: Covariances) -> trends.Series:
     """The corrected gradient has the predicted covariance, and the raw one does not. Returns the errors."""
     atol = 0.03 * found.predicted.max()
     ev.agrees(found.corrected[-1], found.predicted, atol=atol, label="covariance of the corrected gradient")
-    trends.falls(ev, {"the mismatch": found.mismatch(found.corrected)})
+    trends.falls(ev, {"the mismatch": found.mismatch(found.corrected)}, rate=-0.25)
     with ev.control("Ω = 0"):
         ev.agrees(found.uncorrected[-1], found.predicted, atol=atol)
     return {"with Ω": found.mismatch(found.corrected), "Ω = 0": found.mismatch(found.uncorrected)}

@@ -7,7 +7,7 @@ import numpy as np
 
 import ledger
 from checks.three_layer.closure import simulations, theory, trends
-from checks.three_layer.closure.protocol import NAMES, SIZES, Floats, Key
+from checks.three_layer.closure.protocol import CHECKPOINTS, NAMES, SIZES, Floats, Key
 
 # (rtol, atol) for finite-size bias at d = 180 and for quadrature error. Sampling error is the t-test's own.
 _ALLOWANCES = {
@@ -17,7 +17,7 @@ _ALLOWANCES = {
     "training loss": (0.0, 0.0015),
     "deciles": (0.04, 0.003),
     "transform": (0.03, 0.0),
-    "edge": (0.15, 0.0),
+    "least in the bulk": (0.05, 0.0),
     "outlier": (0.06, 0.0),
     "overlap": (0.0, 0.04),
     "same-data transform": (0.03, 0.0),
@@ -54,26 +54,48 @@ def agree(ev: ledger.Evidence, arms: Sequence[Arm], quantities: Iterable[str], w
                 ev.agrees(samples, prediction, rtol=rtol, atol=atol, label=f"{quantity}, {NAMES[arm.name]}")
 
 
-def errors(arms: Sequence[Arm], quantities: Iterable[str]) -> trends.Series:
-    """Each run's error, relative to the prediction's norm and averaged over the checkpoints."""
-    return {name: trends.pooled(_error(arm, name) for arm in arms if arm.keys(name)) for name in quantities}
+def agree_on_average(ev: ledger.Evidence, arms: Sequence[Arm], quantity: str, *, earlier: int = 0) -> None:
+    """Sampled over predicted is one, averaged over a run's checkpoints. That is sharper than any one step.
 
-
-def _error(arm: Arm, quantity: str) -> Floats:
+    `earlier` takes the predictions from that many steps before, which makes a wrong theory.
+    """
     ratios = []
-    for key in arm.keys(quantity):
-        samples, prediction = arm.measured[key], arm.theories["full"][key]
+    for arm in arms:
+        times = [t for t in CHECKPOINTS[arm.name] if t >= earlier]
+        each = [arm.measured[quantity, t][-1] / arm.theories["full"][quantity, t - earlier] for t in times]
+        ratios.extend(np.mean(each, axis=0))
+    ev.agrees(ratios, 1, rtol=0.05, label=f"{quantity}, over all checkpoints")
+
+
+def errors(arms: Sequence[Arm], quantities: Iterable[str], which: str = "full") -> trends.Series:
+    """Each run's error, relative to the prediction's norm and averaged over the checkpoints."""
+    return {
+        name: trends.pooled(_error(arm, name, which) for arm in arms if arm.keys(name)) for name in quantities
+    }
+
+
+def _error(arm: Arm, quantity: str, which: str) -> Floats:
+    ratios = []
+    for key in arm.keys(quantity, which):
+        samples, prediction = arm.measured[key], arm.theories[which][key]
         gaps = (samples - prediction).reshape(*samples.shape[:2], -1)
         ratios.append(np.linalg.norm(gaps, axis=2) / np.linalg.norm(prediction))
     return np.asarray(np.mean(ratios, axis=0))
 
 
-def converge(ev: ledger.Evidence, arms: Sequence[Arm], quantities: Sequence[str]) -> trends.Series:
+def converge(
+    ev: ledger.Evidence,
+    name: str,
+    arms: Sequence[Arm],
+    quantities: Sequence[str],
+    *,
+    rate: float = trends.FALLING,
+) -> trends.Series:
     """The theory agrees at the largest size, and the error of single runs falls with d. Returns it."""
-    agree(ev, arms, quantities)
+    agree(ev, arms, ["least in the bulk" if each == "edge" else each for each in quantities])
     series = errors(arms, quantities)
-    trends.falls(ev, series)
-    ev.table("errors", trends.table(series), caption="The relative error of a single run, by dimension.")
+    trends.falls(ev, series, rate=rate)
+    ev.table(f"{name} errors", trends.table(series), caption="A single run's relative error, by dimension.")
     return series
 
 

@@ -135,3 +135,62 @@ def same_data_kernel(ev: ledger.Evidence) -> None:
     ev.close(sampled, np.linalg.eigvalsh(law.kernel(at.b, at.dressed))[:2], rtol=0.05)
     with ev.control("no term for the constraint"):
         ev.close(sampled, np.linalg.eigvalsh(law.blocks.lift(at.dressed, x, x))[:2], rtol=0.05)
+
+
+@ledger.randomized
+def constraint_term(ev: ledger.Evidence) -> None:
+    """The kernel's second term alone, with f moved onto the largest blocks, where E[K ⊗ f fᵀ] counts."""
+    t, points = 1, 1024
+    solution = closure.solve(replace(closure.preset("gd"), steps=t), rng=ev.rng, points=points)
+    x, blocks = solution.inputs[:, : 5 + 3 * t], solution.derivatives(t).T
+    top = np.linalg.eigvalsh(blocks)[:, -1]
+    f = np.sqrt(points) * np.linalg.qr(x[:, : 3 * t] * (top > np.quantile(top, 0.85))[:, None]).Q
+    law = closure.same_data_law(
+        replace(solution, innovations=np.hstack([f, solution.innovations[:, 3 * t :]])), t
+    )
+    at = wishart.solve(law.blocks, 1.3 * wishart.edge(law.blocks, "left").location)
+
+    def trace_with(bulk: Floats) -> float:
+        inputs = np.hstack([x, bulk])
+        theta = solution.state(t).with_direct(solution.weights[t, :, : x.shape[1]]).padded(inputs.shape[1])
+        hessian = hessians.on_inputs(solution.problem, theta, inputs, x.shape[1])
+        return float(np.trace(hessians.schur_complement(hessian, at.z)))
+
+    bulks = ev.rng.standard_normal((48, points, points // 8))
+    shifts = [trace_with(bulk - f @ (f.T @ bulk) / points) - trace_with(bulk) for bulk in bulks]
+    term = law.kernel(at.b, at.dressed) - law.blocks.lift(at.dressed, x, x)
+    ev.agrees(shifts, np.trace(term), rtol=0.05, label="what the constraint adds to the Schur complement")
+    with ev.control("no E[K ⊗ f fᵀ]"):
+        cross = law.blocks.lift(at.dressed, x, f)
+        bare = cross @ np.linalg.solve(law.blocks.alpha * np.kron(at.b, np.eye(3 * t)), cross.T)
+        ev.agrees(shifts, np.trace(bare), rtol=0.05)
+
+
+@ledger.randomized
+def teacher_weights(ev: ledger.Evidence) -> None:
+    """A mode's weight on some coordinates is how fast its eigenvalue moves as their diagonal is raised."""
+    t, problem = 10, replace(closure.preset("muon-polar"), steps=10)
+    solution, step = closure.solve(problem, rng=ev.rng, points=512), 1e-6
+
+    def raised(size: int, count: int) -> Floats:
+        return np.diag(step * (np.arange(size) % (size // problem.rows) < count))
+
+    def slope(law: closure.HessianLaw, count: int) -> float:
+        def moved(b: Floats, dressed: Floats) -> Floats:
+            kernel = law.kernel(b, dressed)
+            return kernel + raised(len(kernel), count)
+
+        edge = wishart.edge(law.blocks, "left")
+        before, after = (wishart.schur_roots(edge, each, limit=1).roots[0] for each in (law.kernel, moved))
+        return (after.location - before.location) / step
+
+    for law in (closure.fresh_law(solution, t), closure.same_data_law(solution, t)):
+        (weight,) = closure.predict(law, limit=1).overlaps
+        ev.close(weight, slope(law, 2), rtol=1e-3, label="the predicted weight")
+        with ev.control("the weight on the student's span too"):
+            ev.close(weight, slope(law, 5), rtol=1e-3)
+
+    matrix = hessians.on_probe(closure.simulate(problem, 20, rng=ev.rng), t, ev.rng)[0].matrix
+    (weight,) = hessians.lowest_modes(problem, matrix, 1)[1]
+    below, above = (np.linalg.eigvalsh(matrix + sign * raised(len(matrix), 2))[0] for sign in (-1, 1))
+    ev.close(weight, (above - below) / (2 * step), rtol=1e-3, label="the sampled weight")

@@ -30,6 +30,11 @@ BRANCH_TIME = 10  # the lowest outlier stands alone here; at t = 0 and 20 two ne
 PROBE_POINT = -0.03 + 0.03j  # Stieltjes transforms are compared here, above the left part of the bulk
 
 
+def same_data_times(arm: str) -> tuple[int, ...]:
+    """When the Hessian on the training data is sampled."""
+    return {"gd": (BRANCH_TIME,), "muon-polar": (BRANCH_TIME, 20)}.get(arm, ())
+
+
 def problem(arm: str) -> closure.Problem:
     return replace(closure.preset(arm), steps=CHECKPOINTS[arm][-1])
 

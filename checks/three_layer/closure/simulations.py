@@ -7,7 +7,7 @@ import numpy as np
 
 import ledger
 from checks.three_layer.closure import hessians, protocol
-from checks.three_layer.closure.protocol import BRANCH_TIME, CHECKPOINTS, Floats, Key
+from checks.three_layer.closure.protocol import CHECKPOINTS, Floats, Key
 from learning_dynamics import closure
 
 
@@ -31,11 +31,10 @@ def _measure(run: closure.Trajectory, arm: str, rng: np.random.Generator) -> dic
         found["deciles", t] = protocol.deciles(hessian.blocks)
         if arm != "muon-detaching":
             bulk = np.linalg.eigvalsh(hessian.orthogonal)
-            found["edge", t], found["transform", t] = bulk[0], protocol.transform(bulk)
-        if t == BRANCH_TIME or arm == "muon-detaching":
-            (found["outlier", t],), (found["overlap", t],) = hessians.lowest_modes(problem, hessian.matrix, 1)
-    if arm in protocol.MAIN_ARMS:
-        t = BRANCH_TIME
+            found["edge", t] = found["least in the bulk", t] = bulk[0]
+            found["transform", t] = protocol.transform(bulk)
+        (found["outlier", t],), (found["overlap", t],) = hessians.lowest_modes(problem, hessian.matrix, 1)
+    for t in protocol.same_data_times(arm):
         matrix = hessians.on_inputs(problem, run.state(t), run.inputs, problem.k).matrix
         values, weights = hessians.lowest_modes(problem, matrix, len(matrix))
         found["same-data outlier", t], found["same-data overlap", t] = values[0], weights[0]

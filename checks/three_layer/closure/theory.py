@@ -9,6 +9,7 @@ import numpy as np
 import ledger
 from checks.three_layer.closure import protocol
 from checks.three_layer.closure.protocol import BRANCH_TIME, CHECKPOINTS, MAIN_ARMS, PROBE_POINT, Floats, Key
+from checks.three_layer.spectra.edges import TRACY_WIDOM_MEAN
 from checks.three_layer.spectra.laws import parts
 from learning_dynamics import closure, wishart
 
@@ -42,7 +43,7 @@ def predicted(rng: np.random.Generator, arm: str) -> dict[str, Prediction]:
     return {"full": full, "no memory": _bulk(forgetful, arm), "no noise": without_noise}
 
 
-def _transform(law: closure.HessianLaw) -> Floats:
+def transform(law: closure.HessianLaw) -> Floats:
     return parts(wishart.stieltjes(law.blocks, PROBE_POINT))
 
 
@@ -51,17 +52,22 @@ def _bulk(solution: closure.Solution, arm: str) -> Prediction:
     for t in CHECKPOINTS[arm]:
         law = closure.fresh_law(solution, t, points=len(solution.inputs))
         found["deciles", t] = protocol.deciles(law.blocks.atoms)
-        found["transform", t] = _transform(law)
-    if arm in MAIN_ARMS:
-        found["same-data transform", BRANCH_TIME] = _transform(closure.same_data_law(solution, BRANCH_TIME))
+        found["transform", t] = transform(law)
+    for t in protocol.same_data_times(arm):
+        found["same-data transform", t] = transform(closure.same_data_law(solution, t))
     return found
 
 
 def _left_ends(solution: closure.Solution, times: Iterable[int]) -> Prediction:
     found: Prediction = {}
     for t in times:
-        found["left", t] = end = closure.predict(closure.fresh_law(solution, t, points=_ATOMS))
+        law = closure.fresh_law(solution, t, points=_ATOMS)
+        found["left", t] = end = closure.predict(law)
         found["edge", t] = end.edge
+        # The least of N bulk eigenvalues lies inside the edge by the Tracy–Widom mean times N^(−2/3)/γ.
+        size = solution.problem.rows * (protocol.SIZES[-1] - solution.initial_span)
+        scale = wishart.tracy_widom_scale(wishart.edge(law.blocks, "left"))
+        found["least in the bulk", t] = end.edge - TRACY_WIDOM_MEAN / (scale * size ** (2 / 3))
         # With no branch, the lowest mode sits at the edge and has no teacher weight.
         found["outlier", t], found["overlap", t] = [*end.outliers, end.edge][0], [*end.overlaps, 0.0][0]
     return found

@@ -15,7 +15,7 @@ def canvas(panels: int) -> tuple[Any, Any]:
     """A figure, and its row of axes."""
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(1 + 4 * panels, 3.6), layout="constrained")
+    figure = Figure(figsize=(1 + 4 * panels, 4.2), layout="constrained")
     return figure, figure.subplots(1, panels, squeeze=False)[0]
 
 
@@ -38,7 +38,7 @@ def draw_trends(axes: Any, series: Series, ylabel: str, sizes: Sequence[int] = S
         axes.errorbar(sizes, samples.mean(axis=1), error, color=colour, marker=marker, capsize=2, label=label)
     logarithmic(axes, sizes)
     axes.set(xlabel="dimension d", ylabel=ylabel)
-    axes.legend(fontsize=8)
+    axes.legend(fontsize=8, loc="upper center", bbox_to_anchor=(0.5, -0.18), frameon=False)
 
 
 def trend_panels(panels: dict[str, Series], sizes: Sequence[int] = SIZES) -> Any:

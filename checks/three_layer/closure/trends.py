@@ -10,7 +10,7 @@ from checks.three_layer.closure.protocol import SIZES, Floats
 Series = Mapping[str, Floats]  # positive samples, indexed by size and then by run
 
 # Fluctuations fall as d^(−1/2), and a wrong theory's error levels off. A fitted exponent is good to ±0.1.
-FALLING = -0.15
+FALLING = -0.3
 GROWING = 0.25
 
 
@@ -19,11 +19,11 @@ def exponent(samples: Floats, sizes: Sequence[int] = SIZES) -> float:
     return float(np.polyfit(np.log(sizes), np.log(np.mean(samples, axis=1)), 1)[0])
 
 
-def falls(ev: ledger.Evidence, series: Series) -> None:
-    """Each quantity falls with d, and on average faster than d^FALLING."""
+def falls(ev: ledger.Evidence, series: Series, *, rate: float = FALLING) -> None:
+    """Each quantity falls with d, and on average faster than d^`rate`."""
     exponents = [exponent(samples) for samples in series.values()]
     ev.less(exponents, 0, label=f"exponents in d of {', '.join(series)}")
-    ev.less(np.mean(exponents), FALLING, label="their mean")
+    ev.less(np.mean(exponents), rate, label="their mean")
 
 
 def stays_bounded(ev: ledger.Evidence, series: Series) -> None:

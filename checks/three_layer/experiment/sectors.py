@@ -46,5 +46,5 @@ def recorded(ev: ledger.Evidence) -> None:
             own = route.part(route.residual, column + 2, column + 2) @ route.tangents
             rates = [-own @ own, -own @ (route.gradient - own)]
             ev.close([found["own_rate"], found["cross_rate"]], rates, rtol=1e-6, label="the two rates")
-        with ev.control("a rank cut of 1e-6"):
-            ev.equal(hermite.schur_sectors(hermite.geometry(theta, one.teacher), cut=1e-6)[4].rank, ranks[4])
+        with ev.control("a rank cut of 1e-5"):
+            ev.equal(hermite.schur_sectors(hermite.geometry(theta, one.teacher), cut=1e-5)[4].rank, ranks[4])

@@ -12,6 +12,7 @@ from learning_dynamics import closure
 
 _TIMES = (20, 25, 30)
 _RUNS = 20
+_VANISHING = -0.15  # at a contact the weight falls only as d^(−1/3)
 
 
 @ledger.randomized
@@ -32,9 +33,9 @@ def contact_order(ev: ledger.Evidence) -> None:
     detached = gd.measured["overlap", BRANCH_TIME]
 
     ev.less([slopes.mean(), slopes[-1].mean()], 0, label="the sampled slope: overall, and at the largest d")
-    trends.falls(ev, {"the teacher weight at contact": weights})
+    trends.falls(ev, {"the teacher weight at contact": weights}, rate=_VANISHING)
     with ev.control("a branch far from contact"):
-        trends.falls(ev, {"its teacher weight": detached})
+        trends.falls(ev, {"its teacher weight": detached}, rate=_VANISHING)
 
     overlaps = {f"second mode, step {contact}": weights, f"lowest mode, step {BRANCH_TIME}": detached}
     caption = (

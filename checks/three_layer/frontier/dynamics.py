@@ -15,7 +15,7 @@ from learning_dynamics import closure
 @ledger.randomized
 def dmft(ev: ledger.Evidence) -> None:
     arms = comparisons.load(MAIN_ARMS)
-    errors = comparisons.converge(ev, arms, comparisons.STATE)
+    errors = comparisons.converge(ev, "mean-field", arms, comparisons.STATE)
     for wrong in WRONG_THEORIES:
         with ev.control(wrong):
             comparisons.agree(ev, arms[:1], comparisons.STATE, wrong)

@@ -30,10 +30,14 @@ def truncation(ev: ledger.Evidence) -> None:
     with ev.control("a saturated link, whose top is collective"):
         ev.less(trends.exponent(excess["S = 1"], _SIZES), -0.1)
 
-    panels: dict[str, trends.Series] = {"λ_max": largest, "|λ_max / one-observation value − 1|": excess}
+    panels: dict[str, trends.Series] = {
+        "top eigenvalue": largest,
+        "relative gap to the largest single term": excess,
+    }
     caption = (
-        "The fresh Hessian at the teacher, as the saturation S is lifted. With the paper's link, λ_max grows "
-        "and nears the largest λ_max(T)‖x‖²/n. A ratio that stayed away from 1 would count against it."
+        "The fresh Hessian at the teacher, as the saturation $S$ is lifted. With the paper's link, the top "
+        r"eigenvalue grows and nears the largest $\lambda_{\max}(T) \|x\|^2/n$. A ratio that stayed away from 1 "
+        "would count against it."
     )
     ev.figure("extreme observations", trend_panels(panels, _SIZES), caption=caption)
 

@@ -1,5 +1,6 @@
 """The Schur sectors and their curvature certificate: what it guarantees, and what it does not."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,15 @@ from checks.three_layer.geometry.instances import Instance, fixed, instances
 from checks.three_layer.geometry.routes.algebra import plain, symbols
 from checks.three_layer.geometry.routes.definition import Array, output
 from checks.three_layer.geometry.routes.nodal import Nodal
-from checks.three_layer.geometry.routes.sectors import SMALLEST, Witness, eliminate, to_places, witness
+from checks.three_layer.geometry.routes.sectors import (
+    SMALLEST,
+    Witness,
+    eliminate,
+    exact_ranks,
+    to_places,
+    triangular_sectors,
+    witness,
+)
 from checks.three_layer.geometry.routes.symbolic import PROVED
 from learning_dynamics import hermite
 from learning_dynamics.network import Widths
@@ -30,7 +39,6 @@ def spectrum(matrix: Array, tangent: Array) -> Array:
 @settings(max_examples=70)
 @given(case=instances(LARGEST))
 @example(case=fixed(PROVED))
-@example(case=fixed(EXPERIMENT))
 def schur_psd(ev: ledger.Evidence, case: Instance) -> None:
     sectors, route = hermite.schur_sectors(hermite.geometry(*case.networks)), Nodal(case)
     tolerance = 1e-10 * np.sum(route.tangents**2)
@@ -53,7 +61,6 @@ def schur_psd(ev: ledger.Evidence, case: Instance) -> None:
 @settings(max_examples=70)
 @given(case=instances(LARGEST))
 @example(case=fixed(PROVED))
-@example(case=fixed(EXPERIMENT))
 @example(case=fixed(PROVED).near(1e-3))
 def certificate(ev: ledger.Evidence, case: Instance) -> None:
     route = Nodal(case)
@@ -81,7 +88,6 @@ def certificate(ev: ledger.Evidence, case: Instance) -> None:
 @settings(max_examples=70)
 @given(case=instances(LARGEST))
 @example(case=fixed(PROVED))
-@example(case=fixed(EXPERIMENT))
 def library_certificate(ev: ledger.Evidence, case: Instance) -> None:
     sectors, route = hermite.schur_sectors(hermite.geometry(*case.networks)), Nodal(case)
     rounding = 1e-12 * route.size**2
@@ -110,6 +116,33 @@ def library_certificate(ev: ledger.Evidence, case: Instance) -> None:
             label="rates",
         )
         ev.close(sector.drift, drift, atol=rounding * route.size, label="cross-sector drift")
+
+
+@ledger.randomized
+def ill_conditioned(ev: ledger.Evidence) -> None:
+    """At the experiment's widths, as A shrinks and takes λ⁺ at degree 4 with it."""
+    whole = fixed(EXPERIMENT)
+    student, teacher = whole.networks
+    for scale in (1, 1 / 32, 1 / 1024):
+        shrunk = student._replace(A=scale * student.A)
+        route = Nodal(replace(whole, student=tuple(shrunk.flatten().tolist())))
+        geometry, ranks = hermite.geometry(shrunk, teacher), exact_ranks(route)
+        sectors = hermite.schur_sectors(geometry).values()
+        ev.equal([sector.rank for sector in sectors], ranks[2:], label="the ranks")
+        for sector, (tangent, lambda_plus) in zip(sectors, triangular_sectors(route, ranks)[2:], strict=True):
+            rho, least = (
+                abs(spectrum(route.residual_hessian, tangent)).max(),
+                spectrum(route.hessian, tangent)[0],
+            )
+            ev.close(
+                [sector.lambda_plus, sector.rho, sector.hessian_min],
+                [lambda_plus, rho, least],
+                rtol=1e-6,
+                label="λ⁺, ρ and λ_min",
+            )
+            ev.at_most(lambda_plus - rho, least, label="the certificate")
+        with ev.control("a rank cut of 1e-6"):
+            ev.equal(hermite.schur_sectors(geometry, cut=1e-6)[4].rank, ranks[4])
 
 
 def confirmed(ev: ledger.Evidence, student: list[Any], teacher: list[Any]) -> Witness:

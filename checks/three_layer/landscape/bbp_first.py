@@ -143,33 +143,41 @@ def known_counts(ev: ledger.Evidence) -> None:
 
 @ledger.randomized
 def found_minima(ev: ledger.Evidence) -> None:
-    """Real minima at d = 100, found by descent along the equator."""
+    """Real minima, found by descent along the equator. At d = 100 they are still far from the limit."""
+    distinct = []
+    for _ in range(10):
+        inputs = ev.rng.standard_normal((600, 100))
+        points = np.array([direct_search.equator_minimum(LOSS, inputs, ev.rng) for _ in range(4)])
+        distinct.append(direct_search.distinct(points))
+    ev.less(1.5, np.mean(distinct), label="distinct minima from four starts at d = 100")
 
-    def survey(ratio: float, starts: int) -> Floats:
-        rows = []
-        for _ in range(20):
-            inputs = ev.rng.standard_normal((round(100 * ratio), 100))
-            points = np.array([direct_search.equator_minimum(LOSS, inputs, ev.rng) for _ in range(starts)])
-            risk = LOSS(inputs @ points[0], inputs[:, 0])[0].mean()
-            rows.append(
-                [direct_search.distinct(points), risk, *direct_search.lowest_mode(LOSS, inputs, points[0])]
-            )
-        return np.asarray(np.mean(rows, axis=0))
-
-    number, risk, lowest, overlap = survey(6, starts=4)
-    ev.less(1.5, number, label="distinct minima from four starts at α = 6")
-    ev.less([lowest, 0.5], [-0.4, overlap], label="their least eigenvalue is negative and sees the teacher")
-    with ev.control("α = 2.5, below the instability"):
-        ev.less(survey(2.5, starts=1)[2], -0.4)
-
-    minima = equator_minima(LOSS, ratio=6, nodes=32)
-    (outlier,) = wishart.outliers(hessian_law(LOSS, minima, 6), minima.teacher[:, None], "left").roots
-    annealed = [minima.weights @ LOSS(minima.student, minima.teacher)[0], outlier.location - minima.shift]
+    small, large = (np.array([_descended(d, ev.rng) for _ in range(20)]) for d in (100, 400))
+    ev.agrees(large[:, :3], _annealed(6), rtol=0.1, label="risk, least eigenvalue and overlap at d = 400")
+    ev.agrees(large[:, 1] / large[:, 3], 1, rtol=0.03, label="the eigenvalue, from the minimum's own labels")
+    with ev.control("the annealed theory at α = 4"):
+        ev.agrees(large[:, :3], _annealed(4), rtol=0.1)
     columns = {
         "quantity": ["risk", "least eigenvalue", "its squared teacher overlap"],
-        "found by descent": [risk, lowest, overlap],
-        "annealed theory": [*annealed, outlier.overlap],
+        "descent, d = 100": small.mean(axis=0)[:3],
+        "descent, d = 400": large.mean(axis=0)[:3],
+        "annealed theory": _annealed(6),
     }
-    ev.table(
-        "minima", columns, caption="At α = 6. Descent need not find typical minima, so these are not gated."
-    )
+    ev.table("minima", columns, caption="At α = 6, as means over twenty landscapes.")
+
+
+def _descended(d: int, rng: np.random.Generator) -> list[float]:
+    """One minimum's risk, least eigenvalue and overlap, and the eigenvalue that its labels predict."""
+    inputs = rng.standard_normal((6 * d, d))
+    point = direct_search.equator_minimum(LOSS, inputs, rng)
+    values, slopes, curvatures = LOSS(inputs @ point, inputs[:, 0])
+    found = wishart.outliers(wishart.BlockLaw(curvatures, alpha=6), inputs[:, :1], "left")
+    predicted = (*found.roots, found.edge)[0].location - np.mean(slopes * (inputs @ point))
+    return [values.mean(), *direct_search.lowest_mode(LOSS, inputs, point), predicted]
+
+
+@cache
+def _annealed(ratio: float) -> list[float]:
+    minima = equator_minima(LOSS, ratio=ratio, nodes=32)
+    (outlier,) = wishart.outliers(hessian_law(LOSS, minima, ratio), minima.teacher[:, None], "left").roots
+    risk = minima.weights @ LOSS(minima.student, minima.teacher)[0]
+    return [risk, outlier.location - minima.shift, outlier.overlap]

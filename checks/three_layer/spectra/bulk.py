@@ -5,7 +5,16 @@ from numpy.polynomial import Polynomial
 
 import ledger
 from checks.three_layer.spectra import bulk_figures
-from checks.three_layer.spectra.laws import ALPHA, ATOMS, COUNTS, iterated_blocks, noncommuting, parts, pooled
+from checks.three_layer.spectra.laws import (
+    ALPHA,
+    ATOMS,
+    COUNTS,
+    iterated_blocks,
+    noncommuting,
+    parts,
+    pooled,
+    sample_independently,
+)
 from learning_dynamics import wishart
 
 
@@ -100,4 +109,7 @@ def sampled_gaps(ev: ledger.Evidence) -> None:
     with ev.control("pooled eigenvalues"):
         wrong = wishart.gaps(pooled(law))[0]
         ev.equal(int((spectra[0] < (wrong.low + wrong.high) / 2).sum()), round(2 * d * wrong.mass_below))
+    with ev.control("blocks drawn independently"):
+        for _ in range(16):
+            ev.equal(int(np.sum(np.linalg.eigvalsh(sample_independently(law, d, ev.rng)) < middle)), count)
     ev.figure("gaps", bulk_figures.density(list(spectra), law, gaps=found), "p = 2, d = 100 and α = 10.")

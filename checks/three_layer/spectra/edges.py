@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 import ledger
-from checks.three_layer.spectra.laws import ALPHA, ATOMS, COUNTS, noncommuting, pooled
+from checks.three_layer.spectra.laws import ALPHA, ATOMS, COUNTS, noncommuting, pooled, sample_independently
 from learning_dynamics import wishart
 
 SIDES: tuple[wishart.Side, ...] = ("left", "right")
@@ -73,3 +73,9 @@ def tracy_widom(ev: ledger.Evidence) -> None:
     ev.agrees((scaled - scaled.mean(axis=0)) ** 2, [TRACY_WIDOM_VARIANCE] * 2, rtol=0.15, label="variance")
     with ev.control("the other edge's scale"):
         ev.agrees(scaled * gamma[::-1] / gamma, [TRACY_WIDOM_MEAN] * 2, rtol=0.15)
+    with ev.control("blocks drawn independently"):
+        drawn = np.array(
+            [np.linalg.eigvalsh(sample_independently(law, d, ev.rng))[[0, -1]] for _ in range(600)]
+        )
+        spread = gamma * (2 * d) ** (2 / 3) * (drawn - drawn.mean(axis=0))
+        ev.agrees(spread**2, [TRACY_WIDOM_VARIANCE] * 2, rtol=0.15)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from learning_dynamics.wishart import BlockLaw
+from learning_dynamics.wishart import BlockLaw, sample
 from learning_dynamics.wishart.law import Array
 
 ATOMS, COUNTS, ALPHA = [[[2, 1], [1, -1]], [[-1, 0], [0, 1]], [[1, -1], [-1, 3]]], [2, 1, 1], 3
@@ -16,6 +16,12 @@ def noncommuting() -> BlockLaw:
 def pooled(law: BlockLaw) -> BlockLaw:
     """The wrong theory: scalar weights with the blocks' eigenvalues, as if the blocks commuted."""
     return BlockLaw(np.linalg.eigvalsh(law.atoms).ravel(), weights=law.weights.repeat(law.p), alpha=law.alpha)
+
+
+def sample_independently(law: BlockLaw, d: int, rng: np.random.Generator) -> Array:
+    """A block Wishart matrix whose blocks are drawn independently, and not in exact proportions."""
+    counts = rng.multinomial(round(law.alpha * d), law.weights)
+    return sample(BlockLaw(law.atoms, weights=counts, alpha=law.alpha), d, rng)
 
 
 def iterated_blocks(z: complex) -> Array:

@@ -16,6 +16,7 @@ from learning_dynamics.experiment.training import train
 from learning_dynamics.network import Parameters, forward, fresh_hessian
 
 DEGREES = (2, 3, 4)
+RANK_CUT = 1e-13  # along a run, true singular values fall below 1e-9 ‖M‖₂, and rounding leaves about 1e-16
 SECTOR_FIELDS = ("rank", "lambda_plus", "rho", "ratio", "hessian_min", "own_rate", "cross_rate", "drift")
 
 
@@ -83,7 +84,9 @@ def observe(
     path = dict(zip(records, trained, strict=False))
     target = hermite.coefficients(instance.teacher)
     checkpoints = [step for step in protocol.checkpoints if certificates and step in path]
-    sectors = [hermite.schur_sectors(hermite.geometry(path[step], target)) for step in checkpoints]
+    sectors = [
+        hermite.schur_sectors(hermite.geometry(path[step], target), cut=RANK_CUT) for step in checkpoints
+    ]
     return Run(
         steps=np.array(list(path)),
         errors=np.array([hermite.sector_errors(theta, target) for theta in trained]),

@@ -33,6 +33,7 @@ class Evolution:
     drift: Series  # ‖(K(t) − K(0)) r(0)‖ / ‖K(0) r(0)‖
     gain: Series  # r(0)ᵀ K(t) r(0) / r(0)ᵀ K(0) r(0)
     alignment: Series  # the cosine between each upper layer's weight and its feedback: (T + 1, layers − 1)
+    hidden_share: Series  # rᵀ K r from all layers but the last, over what BP would get from them
 
 
 def diagnose(
@@ -76,6 +77,10 @@ def _loss(residual: Array) -> jax.Array:
     return jnp.sum(residual**2) / (2 * len(residual))
 
 
+def _inner(first: Sequence[Layer], second: Sequence[Layer]) -> jax.Array:
+    return jnp.asarray(sum(map(jnp.vdot, jax.tree.leaves(first), jax.tree.leaves(second))))
+
+
 def _descend(layers: Sequence[Layer], direction: Sequence[Layer], rate: float) -> Any:
     return jax.tree.map(lambda value, slope: value - rate * slope, tuple(layers), direction)
 
@@ -109,13 +114,15 @@ def _evolution(problem: Problem, feedback: Feedback, rate: float, steps: int) ->
         now = linearize(problem, layers)
         image = now.kernel(start.residual, feedback)
         pairs = zip(now.weights[1:], now.weights[1:] if feedback is None else feedback, strict=True)
+        direction, slope = now.pull(now.residual, feedback), now.pull(now.residual, None)
         record = (
             _loss(guess),
             jnp.linalg.norm(image - initial) / jnp.linalg.norm(initial),
             jnp.vdot(start.residual, image) / jnp.vdot(start.residual, initial),
             jnp.array([jnp.vdot(w, b) / (jnp.linalg.norm(w) * jnp.linalg.norm(b)) for w, b in pairs]),
+            _inner(slope[:-1], direction[:-1]) / _inner(slope[:-1], slope[:-1]),
         )
         guess -= rate * ((1 - t) * start.kernel(guess, feedback) + t * second.kernel(guess, feedback))
-        return (_descend(layers, now.pull(now.residual, feedback), rate), guess), record
+        return (_descend(layers, direction, rate), guess), record
 
     return jax.lax.scan(step, (tuple(problem.layers), start.residual), jnp.arange(steps + 1))[1]
