@@ -139,12 +139,12 @@ def same_data_kernel(ev: ledger.Evidence) -> None:
 
 @ledger.randomized
 def constraint_term(ev: ledger.Evidence) -> None:
-    """The kernel's second term alone, with f moved onto the largest blocks, where E[K ⊗ f fᵀ] counts."""
+    """The kernel's second term alone, with f on the most negative blocks, where E[K ⊗ f fᵀ] counts."""
     t, points = 1, 1024
     solution = closure.solve(replace(closure.preset("gd"), steps=t), rng=ev.rng, points=points)
     x, blocks = solution.inputs[:, : 5 + 3 * t], solution.derivatives(t).T
-    top = np.linalg.eigvalsh(blocks)[:, -1]
-    f = np.sqrt(points) * np.linalg.qr(x[:, : 3 * t] * (top > np.quantile(top, 0.85))[:, None]).Q
+    low = np.linalg.eigvalsh(blocks)[:, 0]
+    f = np.sqrt(points) * np.linalg.qr(x[:, : 3 * t] * (low < np.quantile(low, 0.1))[:, None]).Q
     law = closure.same_data_law(
         replace(solution, innovations=np.hstack([f, solution.innovations[:, 3 * t :]])), t
     )
@@ -156,8 +156,10 @@ def constraint_term(ev: ledger.Evidence) -> None:
         hessian = hessians.on_inputs(solution.problem, theta, inputs, x.shape[1])
         return float(np.trace(hessians.schur_complement(hessian, at.z)))
 
-    bulks = ev.rng.standard_normal((48, points, points // 8))
-    shifts = [trace_with(bulk - f @ (f.T @ bulk) / points) - trace_with(bulk) for bulk in bulks]
+    shifts = []
+    for bulk in ev.rng.standard_normal((32, points, points // 8)):
+        along = f @ (f.T @ bulk) / points  # with both of its signs, which cancels most of the noise
+        shifts.append(trace_with(bulk - along) - (trace_with(bulk) + trace_with(bulk - 2 * along)) / 2)
     term = law.kernel(at.b, at.dressed) - law.blocks.lift(at.dressed, x, x)
     ev.agrees(shifts, np.trace(term), rtol=0.05, label="what the constraint adds to the Schur complement")
     with ev.control("no E[K ⊗ f fᵀ]"):

@@ -36,8 +36,8 @@ def truncation(ev: ledger.Evidence) -> None:
     }
     caption = (
         "The fresh Hessian at the teacher, as the saturation $S$ is lifted. With the paper's link, the top "
-        r"eigenvalue grows and nears the largest $\lambda_{\max}(T) \|x\|^2/n$. A ratio that stayed away from 1 "
-        "would count against it."
+        r"eigenvalue grows and nears the largest $\lambda_{\max}(T) \|x\|^2/n$. A ratio that stayed "
+        "away from 1 would count against it."
     )
     ev.figure("extreme observations", trend_panels(panels, _SIZES), caption=caption)
 
