@@ -13,7 +13,7 @@ from learning_dynamics import kernels
 PREDICTORS: tuple[Literal["frozen", "varying"], ...] = ("frozen", "varying")
 
 
-@ledger.symbolic
+@ledger.symbolic(complete="The claim is arithmetic on the printed numbers, and all of them are read.")
 def consistent(ev: ledger.Evidence) -> None:
     for predictor in PREDICTORS:
         mean, mae = (

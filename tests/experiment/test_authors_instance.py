@@ -32,6 +32,7 @@ def numbers(pair):
         },
         "run.gd-modes": {"initial": gd[0], "most_after_850": max(n for step, n in gd.items() if step > 850)},
         "run.muon-modes": {"fewest_from_100": min(muon), "most_from_100": max(muon)},
+        "run.separation": {"muon_less_gd": min(muon) - max(n for step, n in gd.items() if step > 850)},
     }
 
 

@@ -157,7 +157,7 @@ def constraint_term(ev: ledger.Evidence) -> None:
         return float(np.trace(hessians.schur_complement(hessian, at.z)))
 
     shifts = []
-    for bulk in ev.rng.standard_normal((32, points, points // 8)):
+    for bulk in ev.rng.standard_normal((48, points, points // 8)):
         along = f @ (f.T @ bulk) / points  # with both of its signs, which cancels most of the noise
         shifts.append(trace_with(bulk - along) - (trace_with(bulk) + trace_with(bulk - 2 * along)) / 2)
     term = law.kernel(at.b, at.dressed) - law.blocks.lift(at.dressed, x, x)

@@ -183,7 +183,7 @@ def fresh_identity(ev: ledger.Evidence, case: Instance, extra: int) -> None:
         ev.close(after[0], after[1], atol=tolerance)
 
 
-@ledger.symbolic
+@ledger.symbolic(complete="One witness proves an existence claim.")
 def unbounded(ev: ledger.Evidence) -> None:
     (z,) = symbols(z=1)
     flat = np.array([1, 0, 0, 1, 0, 0, 1, 0], dtype=object)

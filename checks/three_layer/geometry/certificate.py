@@ -169,7 +169,7 @@ def confirmed(ev: ledger.Evidence, student: list[Any], teacher: list[Any]) -> Wi
     return exact
 
 
-@ledger.symbolic
+@ledger.symbolic(complete="One witness proves an existence claim.")
 def not_necessary(ev: ledger.Evidence) -> None:
     sector = confirmed(ev, [1, 0, 0, 0, 0, 1, 0, 1], [1, 0, 0, 0, 0, -2, 0, 1])
     ev.equal([sector.lambda_plus, sector.rho, sector.rate], [fmpq(14, 3), fmpq(64, 7), -180])
@@ -178,7 +178,7 @@ def not_necessary(ev: ledger.Evidence) -> None:
     ev.equal(sector.hessian_min, fmpq(290, 21), label="the curvature is positive all the same")
 
 
-@ledger.symbolic
+@ledger.symbolic(complete="One witness proves an existence claim.")
 def not_descent(ev: ledger.Evidence) -> None:
     sector = confirmed(ev, *CERTIFIED)
     ev.equal([sector.lambda_plus, sector.rho, sector.own_rate, sector.rate], [3, fmpq(4, 3), -3, 5])
