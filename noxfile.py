@@ -82,6 +82,20 @@ def browser(session: nox.Session) -> None:
 
 
 @nox.session
+def lean(session: nox.Session) -> None:
+    """Test the `lean` check with the Lean 4 on PATH, or else with conda-forge's, through micromamba."""
+    if not shutil.which("lake"):
+        home = Path(".nox/lean").resolve()
+        if not shutil.which("lake", path=home / "bin"):
+            if not shutil.which("micromamba"):
+                session.error("Install Lean 4, or micromamba, which this session then installs it with.")
+            options = ["--yes", "--quiet", f"--prefix={home}", "--override-channels", "--channel=conda-forge"]
+            session.run("micromamba", "create", *options, "lean4")
+        os.environ["PATH"] += f"{os.pathsep}{home / 'bin'}"
+    run(session, "pytest", "-m", "lean", "tests/outside", *session.posargs)
+
+
+@nox.session
 def lint(session: nox.Session) -> None:
     """Check style, types and the direction of imports."""
     run(session, "ruff", "check")
