@@ -47,7 +47,7 @@ def next_step(entry: Entry) -> str:
         causes = entry.get("undermined_by", [])
         named = ", ".join(f"`{cause}`" for cause in causes[:_MOST_CAUSES_NAMED])
         rest = " and the rest" if len(causes) > _MOST_CAUSES_NAMED else ""
-        return f"Mend {named}{rest} first. Its own checks passed."
+        return f"Mend {named}{rest} first."
     if verdict == "unchecked":
         return "Bind a check to it under `check`, or say why there is none with `expect: unchecked`."
     if verdict == "refuted" != entry.get("expect"):

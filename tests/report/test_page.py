@@ -113,6 +113,12 @@ def test_a_comparison_shows_its_code_and_the_figures_of_one_case(proofs):
     assert "0.0005% of the tolerance (atol 4.6e-08)" in words and "0.00035" not in words
 
 
+def test_a_margin_is_readable(make, draw):
+    minute = make.comparison(margin="error 3e-15, 2.7e-147% of the tolerance")
+    page = draw(make.document(make.entry("a", checks=[make.check(comparisons=[minute])])))
+    assert '<span class="whole">3e-15</span>, under 0.0001% of the tolerance' in page.html
+
+
 def test_a_value_that_differs_is_marked(make, draw):
     values = [{"name": name, "reported": "1", "replayed": "2", "matches": name == "c"} for name in "abc"]
     keys = {"reported": dict.fromkeys("abc", "1"), "misprints": {"a": "A typo."}}

@@ -71,8 +71,11 @@ def groups(paper: Paper) -> list[Group]:
 
 def _concerned(document: Document) -> dict[str, list[str]]:
     names = paper_names(document)
-    found = {hypothesis["id"]: {names[hypothesis["file"]]} for hypothesis in document["hypotheses"]}
+    found: dict[str, set[str]] = {hypothesis["id"]: set() for hypothesis in document["hypotheses"]}
     for claim in document["claims"]:
-        for hypothesis in claim.get("open_hypotheses", ()):
-            found[hypothesis].add(names[claim["file"]])
-    return {hypothesis: sorted(papers) for hypothesis, papers in found.items()}
+        for name in claim.get("open_hypotheses", ()):
+            found[name].add(names[claim["file"]])
+    for hypothesis in document["hypotheses"]:
+        if document["files"][hypothesis["file"]]["paper"] or not found[hypothesis["id"]]:
+            found[hypothesis["id"]].add(names[hypothesis["file"]])
+    return {name: sorted(papers) for name, papers in found.items()}

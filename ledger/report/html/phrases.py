@@ -9,6 +9,7 @@ from ledger.records import CheckResult, Comparison, Entry, FormulaSource
 from ledger.report import wording
 
 _CODE = re.compile(r"`([^`\n]+)`")
+_SCIENTIFIC = re.compile(r"\b\d[\d.]{0,30}e-\d+")
 _MINUTE_SHARE = re.compile(r"[\d.]+e-\d+%")
 _OPENINGS = {
     "guarantee": "Holds, and is proved.",
@@ -18,8 +19,11 @@ _OPENINGS = {
 
 
 def message(text: str) -> Markup:
-    """A message written for the terminal, with its backticks as code."""
-    return Markup(_CODE.sub(r"<code>\1</code>", escape(text)))
+    """A message written for the terminal, with its backticks as code and no number broken at its exponent."""
+    html = (
+        _SCIENTIFIC.sub(r'<span class="whole">\g<0></span>', escape(text)) if "e-" in text else escape(text)
+    )
+    return Markup(_CODE.sub(r"<code>\1</code>", html))
 
 
 def worth(entry: Entry) -> str:
@@ -77,7 +81,7 @@ def margin(comparison: Comparison) -> str:
     tolerance = comparison.get("margin_tolerance", comparison["tolerance"])
     sizes = ", ".join(f"{name.replace('_', ' ')}\xa0{size:.3g}" for name, size in tolerance.items() if size)
     if text and comparison["cases"] > 1 and comparison["outcome"] == "passed":
-        text = f"Tightest case: {text}"
+        text = f"Tightest case: {text.removeprefix('closest: ')}"
     return f"{text} ({sizes})" if text and sizes else text or sizes
 
 
