@@ -53,7 +53,7 @@ claims:
       numerically, by a local search in two of its variables; it is rebuilt from its factors with the
       block-Wishart solvers, and gives zero for a quadratic and for a convex risk. Descent at α = 6 finds
       several minima. At d = 400 their risk, negative outlier and overlap agree with the formula, with 10% allowed
-      beyond sampling error; at d = 100 the outlier is still about 40% too deep. No exponential count is measured directly, and the
+      beyond sampling error; at d = 100 the outlier is still a quarter or more too deep. No exponential count is measured directly, and the
       quenched complexity is not computed.
     uses: [landscape.kac-rice]
     cites: [maillard-bonnaire-biroli]
