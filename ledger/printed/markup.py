@@ -24,7 +24,8 @@ _SILENT = {
         "bf it em sl sc sf tt rm cal bfseries mdseries itshape slshape scshape upshape rmfamily sffamily "
         "ttfamily normalfont boldmath unboldmath mathbf mathit mathrm mathsf mathtt mathcal mathbb mathscr "
         "mathfrak mathnormal bm pmb boldsymbol symbf operatorname ensuremath underline uline uuline ul hl "
-        "dashuline dotuline uwave underbar boxed left right big Big bigl bigr displaystyle textstyle "
+        "dashuline dotuline uwave underbar boxed "
+        "left right mleft mright big Big bigl bigr displaystyle textstyle "
         "centering raggedright raggedleft arraybackslash relax protect strut mathstrut xspace selectfont "
         "ignorespaces unskip leavevmode noindent ifmmode else fi llap rlap clap mathllap mathrlap mathord "
         "mathbin mathrel begingroup endgroup bgroup egroup robustify nobreak allowbreak null ! / - @",
@@ -35,7 +36,7 @@ _SILENT = {
     **_each(
         "m",
         "phantom hphantom vphantom tablenotemark tablefootmark tnote thanks label index href fontseries "
-        "mathversion adjustbox sisetup sout",
+        "mathversion adjustbox sisetup sout ding",
     ),
     **_each("mo", "scalebox"),
     **_each("mm", "fontsize setlength renewcommand"),
@@ -177,6 +178,9 @@ class _Printer:
             count, has_unit = _QUANTITIES[name]
             numbers = "–".join(as_siunitx_reads(self._argument(depth)) for _ in range(count))
             return numbers + ("%" if has_unit and self._argument(depth).strip() == "%" else "")
+        if name in ("numprint", "np"):
+            self._drop("o", depth)
+            return as_siunitx_reads(self._argument(depth))
         if name in ("si", "unit"):
             self._drop("o", depth)
             return " " + re.sub(r"\\(\w+) ?", r"\1", self._argument(depth))

@@ -26,7 +26,8 @@ def loosened(name: str) -> str:
     >>> loosened("CIFAR-10, Top-1 (%) ↑") == loosened("cifar_10 top_1")
     True
     """
-    return " ".join(_PARTING.sub(" ", folded(name).replace("−", "-")).split())
+    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", folded(name).replace("−", "-"))  # 10,000
+    return " ".join(_PARTING.sub(" ", text).split())
 
 
 def has_heading(name: str, heading: str) -> bool:

@@ -45,7 +45,9 @@ _ONE = re.compile(
     re.ASCII,
 )
 _SHARED_TAIL = re.compile(_TAIL, re.ASCII)
-_MARKS = re.compile(r"[*∗⋆†‡§¶]+(?!\s*10[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺^])|\^\{[a-z*†‡§¶, ]+\}|[↑↓▲▼](?!\s*[\d.])")
+_MARKS = re.compile(
+    r"[*∗⋆†‡§¶]+(?!\s*10[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺^])|\^\{[a-z*†‡§¶, ]+\}|[↑↓▲▼](?!\s*[\d.])|(?<=\d\s)\([a-j]\)$"
+)
 _NAME = re.compile(r"^[^\W\d][\w²{}-]{0,20}(?:\([\d, .]+\))?\s*(?:=|(?=[<>≈]))\s*")
 # How the numbers of one value may stand, with N for each.
 _RUN = r"N(?:(?:±N)+|-N|(?:/N)+)?"

@@ -117,6 +117,22 @@ LAYOUTS = {
         r"M & x & x \\ \hline a & 1.5 & 2 \\ a & 3.5 & 4",
         {"a, x": "1.5", "a, x (2)": "2", "a (2), x": "3.5", "a (2), x (2)": "4"},
     ),
+    "a folded table with a blank corner": (
+        "lcc",
+        r"& x & y \\ \hline a & 1 & 2 \\ \hline & z & w \\ \hline a & 3 & 4",
+        {"a, x": "1", "a, y": "2", "a, z": "3", "a, w": "4"},
+    ),
+    "a table folded sideways": (
+        "lc|lc",
+        r"M & x & M & x \\ \hline a & 1 & c & 3 \\ b & \numprint{2.5} & &",
+        {"a, x": "1", "b, x": "2.5", "c, x": "3"},
+    ),
+    "a title above the headings": (
+        "lc",
+        r"""\multicolumn{2}{l}{Panel A} \\ M & x \\ \midrule a & 1 \\
+        \multicolumn{2}{l}{Panel B} \\ a & 2""",
+        {"Panel A a, x": "1", "Panel B a, x": "2"},
+    ),
     "a folded table": (
         "lc",
         r"M & x \\ \hline a & 1 \\ \hline M & y \\ \hline a & 2",

@@ -74,6 +74,7 @@ def tables_of(manuscript: Manuscript) -> list[PrintedTable]:
     found = sorted(_Finder(tokens).tables(), key=lambda table: (table[1][0].start, -len(table[1])))
     tables: list[PrintedTable] = []
     last_end = -1
+    made_up: Counter[str] = Counter()
     for caption, tabulars in found:
         opening = tokens[tabulars[0].start]
         table: PrintedTable = {
@@ -94,7 +95,7 @@ def tables_of(manuscript: Manuscript) -> list[PrintedTable]:
         if tabulars[-1].end <= last_end:
             table["is_part"] = True
         last_end = max(last_end, tabulars[-1].end)
-        table["labels"] = table["labels"] or [_made_up_label(table)]
+        table["labels"] = table["labels"] or [_made_up_label(table, made_up)]
         tables.append(table)
     return tables
 
@@ -108,10 +109,12 @@ def _refuse_gaps(manuscript: Manuscript, extents: list[tuple[Token, Token]]) -> 
                 raise UnreadableManuscript(warning.removesuffix(" It was passed over.") + " Restore it.")
 
 
-def _made_up_label(table: PrintedTable) -> str:
+def _made_up_label(table: PrintedTable, taken: Counter[str]) -> str:
     """It outlasts a change in the numbers."""
     names = [cell.get("name", "") for grid in table["grids"] for row in grid for cell in row]
-    return f"unlabelled:{sha256((table['caption'] or ' '.join(names)).encode()).hexdigest()[:8]}"
+    label = f"unlabelled:{sha256((table['caption'] or ' '.join(names)).encode()).hexdigest()[:8]}"
+    taken[label] += 1
+    return label if taken[label] == 1 else f"{label}-{taken[label]}"
 
 
 def _as_data(row: Row) -> list[PrintedCell]:

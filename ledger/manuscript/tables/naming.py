@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from ledger.manuscript.tables.columns import MAX_COLUMNS
 from ledger.manuscript.tables.grid import Cell, Row
 from ledger.printed import is_readable, looks_numeric, numbers_in
 
@@ -24,8 +25,9 @@ def name_values(rows: list[Row], taken: Counter[str]) -> None:
         head, body = panel[:depth], _with_errors_joined(panel[depth:])
         for cell in (cell for row in head for cell in row.cells):
             cell.is_heading = True
-        row_names, stub = _row_names(body)
-        column_names = _column_names(head, body, stub)
+        titles = [row for row in head if len(head) > 1 and _is_section(row) and row.text_at(0)]
+        row_names, stub = _row_names(body, titles[0].text_at(0) if titles else "")
+        column_names = _column_names([row for row in head if row not in titles], body, stub)
         numeric = {cell.column for row in body for cell in row.cells if is_readable(cell.text)}
         for row, row_name in zip(body, row_names, strict=True):
             for cell in row.cells:
@@ -40,7 +42,9 @@ def _is_value(text: str, *, among_numbers: bool) -> bool:
     """What merely may be a number counts too, so that it is refused aloud and not passed over."""
     if not re.search(r"\d", text):
         return False
-    return _is_numeric(text) or (among_numbers and any(numbers_in(text)))
+    if among_numbers:
+        return _is_numeric(text) or any(numbers_in(re.sub(r"[_^]\{[^{}]*\}", "", text)))
+    return is_readable(text) or (_is_numeric(text) and len(re.findall(r"\b[^\W\d]{3,}", text)) < 3)
 
 
 def _is_numeric(text: str) -> bool:
@@ -68,11 +72,32 @@ def _panels(rows: list[Row]) -> Iterator[list[Row]]:
     """A wide table is often folded, with new column headings halfway down."""
     start, corner = 0, rows[0].text_at(0) if rows else ""
     for number, (above, row) in enumerate(pairwise(rows), 1):
-        if corner and row.text_at(0) == corner and row.ruled and _has_numbers(above) > _has_numbers(row):
-            yield rows[start:number]
+        is_heading = row.ruled and not _has_numbers(row) and len(row.filled) > 1
+        if is_heading and row.text_at(0) == corner and _has_numbers(above) and number + 1 < len(rows):
+            yield from _side_by_side(rows[start:number])
             start = number
     if rows:
-        yield rows[start:]
+        yield from _side_by_side(rows[start:])
+
+
+def _side_by_side(rows: list[Row]) -> Iterator[list[Row]]:
+    """A long one is folded sideways, and the heading of its first column recurs."""
+    last = rows[max(_heading_depth(rows) - 1, 0)]
+    corner = last.text_at(0)
+    starts = [cell.column for cell in last.filled if cell.text == corner and not _is_numeric(corner)]
+    halves = [
+        [Row([cell for cell in row.cells if start <= cell.column < end], row.ruled) for row in rows]
+        for start, end in pairwise([*starts, MAX_COLUMNS])
+    ]
+    if len(starts) < 2 or any(
+        end - start < 2 for start, end in pairwise([*starts, last.cells[-1].column + 1])
+    ):
+        yield rows
+        return
+    for start, half in zip(starts, halves, strict=True):
+        for cell in (cell for row in half for cell in row.cells):
+            cell.column -= start
+        yield [row for row in half if row.filled]
 
 
 def _heading_depth(rows: list[Row]) -> int:
@@ -116,13 +141,13 @@ def _with_errors_joined(body: list[Row]) -> list[Row]:
     return rows
 
 
-def _row_names(body: list[Row]) -> tuple[list[str | None], int]:
+def _row_names(body: list[Row], section: str) -> tuple[list[str | None], int]:
     """Each row's name, or None for a section, and how many columns it takes to tell the rows apart."""
     rows = [row for row in body if not _is_section(row)]
     width = max((row.cells[-1].column for row in rows), default=0)
     if len(rows) == 1 and re.search(r"\d\.\d", rows[0].text_at(0)) and is_readable(rows[0].text_at(0)):
         return [None if _is_section(row) else "" for row in body], 0
-    sections, section = [], ""
+    sections = []
     for row in body:
         if _is_section(row):
             section = row.filled[0].text
