@@ -16,13 +16,16 @@ _CONDUITS = ("random", "secrets", "ledger.run.worker.observer")  # these draw fo
 
 _in_check = False
 _drew = False
+_plain: list[tuple[Any, str, Any]] = []  # the functions of `random` that are replaced, and where
 _at_import: dict[str, set[int]] = {}  # for each of the user's modules, the top-level lines that drew
 
 
 def begin(*, watch: bool) -> None:
-    """A check starts. Its draws cost nothing extra unless they are to be watched."""
+    """A check starts. Watching slows its draws, so it ends for good unless the grade depends on it."""
     global _in_check, _drew
     _in_check, _drew = True, not watch
+    while _plain and not watch:
+        setattr(*_plain.pop())
 
 
 def end(function: Any = None) -> bool:
@@ -79,13 +82,19 @@ def _watched(draw: Callable[..., Any]) -> Callable[..., Any]:
 
 def watch_python(random: Any) -> None:
     """Every method of a generator draws through `random` or `getrandbits`."""
-    for owner in (random, random.Random, random.SystemRandom):
-        owner.random, owner.getrandbits = _watched(owner.random), _watched(owner.getrandbits)
-    random.SystemRandom.randbytes = _watched(random.SystemRandom.randbytes)
+    if _in_check and _drew:
+        return
+    for owner in (random, random.Random):
+        for name in ("random", "getrandbits"):
+            _plain.append((owner, name, getattr(owner, name)))
+            setattr(owner, name, _watched(getattr(owner, name)))
 
 
 def watch_system(os: Any) -> None:
-    os.urandom = _watched(os.urandom)
+    """`SystemRandom` draws through a reference that `random` took as it loaded."""
+    plain, os.urandom = os.urandom, _watched(os.urandom)
+    held = getattr(sys.modules.get("random"), "__dict__", {})
+    held.update({name: os.urandom for name, value in held.items() if value is plain})
 
 
 def watch_jax(random: Any) -> None:
