@@ -184,10 +184,13 @@ def lint() -> None:
     """Read the claim files and report every fault. Runs no check."""
     from ledger.read import read_ledger
     from ledger.read.quoted import refuse_unreadable_numbers
+    from ledger.report.rewording import unfollowed
     from ledger.report.wording import counted
 
     ledger = read_ledger(_root())
     refuse_unreadable_numbers(ledger)
+    for advice in unfollowed(ledger.files):
+        _say(advice)
     _write(f"No faults in {counted(len(ledger.claims), 'claim', 'claims and hypotheses')}.")
 
 
@@ -283,6 +286,17 @@ def coverage(main_file: Path, paper: str | None, **reading: Any) -> None:
     result = coverage(read_ledger(_root()), read_manuscript(main_file, **reading), paper=paper)
     _say(result)
     sys.exit(0 if result.passed else 1)
+
+
+@main.command()
+@click.argument("selection", nargs=-1, metavar="[ID or glob]...")
+@root_option
+def accept(selection: tuple[str, ...]) -> None:
+    """Show how the paper's wording has changed, and record the new wording."""
+    from ledger.author.accepting import accept
+    from ledger.read import read_ledger
+
+    _say(accept(read_ledger(_root()), selection))
 
 
 @main.command()

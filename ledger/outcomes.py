@@ -5,7 +5,16 @@ from typing import Literal, get_args
 
 Status = Literal["proved", "imported", "conditional", "empirical"]
 Verdict = Literal[
-    "holds", "holds-if", "open", "refuted", "undermined", "inconclusive", "vacuous", "error", "unchecked"
+    "holds",
+    "holds-if",
+    "open",
+    "refuted",
+    "undermined",
+    "inconclusive",
+    "vacuous",
+    "error",
+    "unchecked",
+    "outdated",
 ]
 Outcome = Literal["refuted", "error", "vacuous", "inconclusive", "passed"]
 Grade = Literal["exact", "certified", "computed", "numeric", "sampled", "statistical", "replayed", "tested"]

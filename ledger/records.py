@@ -160,6 +160,16 @@ class CheckResult(TypedDict):
     uncacheable: NotRequired[str]  # why it runs every time, as in "it started a subprocess"
 
 
+class PaperWording(TypedDict):
+    """A statement of the manuscript that a claim's `source` labels. Its texts have TeX between dollars."""
+
+    label: str
+    where: str  # "paper.tex:12"; "" if the paper has no such label
+    current: str  # "" if the label is gone, or no longer that of a statement
+    accepted: str  # "" if none has been accepted yet
+    found_as: NotRequired[str]  # the present digest of a statement that has no label
+
+
 class Entry(TypedDict):
     """A claim, or with the status "hypothesis" an open hypothesis. Keys left out of the YAML are absent."""
 
@@ -182,6 +192,7 @@ class Entry(TypedDict):
     more_hypotheses: NotRequired[int]
     title: NotRequired[str]
     source: NotRequired[str]
+    wording: NotRequired[list[PaperWording]]  # only if its file names a manuscript
     scope: NotRequired[str]
     note: NotRequired[str]
     added: NotRequired[bool]
@@ -206,6 +217,7 @@ class ManuscriptSource(TypedDict):
 
 class ClaimFile(TypedDict):
     manuscript: NotRequired[ManuscriptSource]
+    drafted_from: NotRequired[str]  # the paper that its opening comment names, which is not followed
     paper: str  # "" if none was named
     macros: dict[str, str]  # all that its statements may use; names have no backslash
 

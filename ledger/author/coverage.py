@@ -7,6 +7,7 @@ from ledger.errors import LedgerError
 from ledger.manuscript import Manuscript, Theorem
 from ledger.manuscript.wording import title_of
 from ledger.read import Claim, Ledger
+from ledger.report.rewording import unfollowed
 from ledger.report.wording import counted
 
 
@@ -16,6 +17,7 @@ class Coverage:
     unclaimed: list[Theorem]
     lost: list[tuple[Claim, str]]  # a claim, and its label that is gone
     uncompared: list[Claim]  # their source is no label
+    advice: list[str]
 
     @property
     def passed(self) -> bool:
@@ -44,7 +46,7 @@ class Coverage:
             lines.append(
                 "Update each lost `source`, or remove its claim. With several papers, give --paper NAME."
             )
-        return "\n".join(lines)
+        return "\n".join([*lines, *self.advice])
 
 
 def coverage(ledger: Ledger, manuscript: Manuscript, *, paper: str | None = None) -> Coverage:
@@ -59,4 +61,5 @@ def coverage(ledger: Ledger, manuscript: Manuscript, *, paper: str | None = None
         unclaimed=[theorem for theorem in manuscript.theorems if not matching.claims_of(theorem)],
         lost=[(claim, label) for claim in matching.claims for label in matching.lost_labels(claim)],
         uncompared=[claim for claim in matching.claims if not matching.labels_of(claim)],
+        advice=unfollowed(ledger.files),
     )

@@ -1,5 +1,6 @@
-"""`ledger import`: a draft claim for each theorem that has none. A draft has no check, so it cannot hold."""
+"""`ledger import`: a draft claim for each theorem that has none."""
 
+import os
 import re
 import unicodedata
 from collections import Counter
@@ -9,16 +10,20 @@ from typing import Any
 
 from ledger.author import bibliography
 from ledger.author.links import link
-from ledger.author.matching import Matching, origin_comment
+from ledger.author.matching import Matching
 from ledger.author.writing import Block, add_files, claim_file, existing_ledger, filled, free_path
 from ledger.errors import LedgerError
 from ledger.manuscript import Manuscript, Theorem
+from ledger.manuscript.statements import Statements
 from ledger.manuscript.wording import Wording, title_of
-from ledger.read import Claim, Ledger, read_settings
+from ledger.read import Check, Claim, Ledger, read_settings
+from ledger.read.accepted import SUFFIX, Accepted, written
+from ledger.report.rewording import unfollowed
 from ledger.report.wording import counted
 
 _ADVICE = "# Read each statement against the paper, mend its status and links, and bind a check to it.\n"
 _AS_TYPED = "Some of its TeX cannot be typeset, and is shown as typed."
+_LEAN_NAME = re.compile(r"(?:[^\s,«-]|«[^»]*»)+")
 _CITATION_KEY = re.compile(r"[\w:./+-]+")
 
 
@@ -27,9 +32,11 @@ class Import:
     manuscript: Manuscript
     drafts: list[Claim] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
+    unknown_commands: list[str] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        lines = self.manuscript.remarks()
+        lines = [*self.manuscript.remarks(), *self.advice]
         if known := len(self.manuscript.theorems) - len(self.drafts):
             lines.append(f"Already in the ledger, and left alone: {counted(known, 'statement')}.")
         if not self.drafts:
@@ -39,15 +46,23 @@ class Import:
             for status, n in Counter(draft.status for draft in self.drafts).items()
         )
         lines.append(
-            f"Drafted {counted(len(self.drafts), 'statement')} ({statuses}) in {' and '.join(self.files)}."
+            f"Drafted {counted(len(self.drafts), 'statement')} ({statuses}) in {', '.join(self.files)}."
         )
         if untypeset := [draft.id for draft in self.drafts if draft.note]:
             lines.append(f"TeX that cannot be typeset was left as plain text in: {', '.join(untypeset)}.")
+        if self.unknown_commands:
+            lines.append(
+                f"Not defined in the files read, so check their text: {', '.join(self.unknown_commands)}."
+            )
         if unlabelled := [draft.id for draft in self.drafts if draft.source.startswith("unlabelled:")]:
             lines.append(
                 f"Known by their wording only, until you give them a \\label: {', '.join(unlabelled)}."
             )
-        return "\n".join([*lines, "Each claim is unchecked until you bind a check to it."])
+        if bound := sum(bool(draft.checks) for draft in self.drafts):
+            lines.append(f"Bound to the Lean theorems that the blueprint names: {counted(bound, 'claim')}.")
+        return "\n".join(
+            [*lines, f"Each {'other ' * bool(bound)}claim is unchecked until you bind a check to it."]
+        )
 
 
 def import_manuscript(
@@ -55,13 +70,13 @@ def import_manuscript(
 ) -> Import:
     """Draft into a new file. No existing one is touched."""
     ledger = existing_ledger(root)
-    title = title_of(manuscript)
+    title, advice = title_of(manuscript), unfollowed(ledger.files) if ledger else []
     matching = Matching(ledger, manuscript, paper, title)
     # A theorem that is restated under the same label is drafted once.
     missing = {t.sources[0]: t for t in reversed(manuscript.theorems) if not matching.claims_of(t)}
     theorems = list(reversed(missing.values()))
     if not theorems:
-        return Import(manuscript)
+        return Import(manuscript, advice=advice)
     if ledger is None and all(theorem.status == "hypothesis" for theorem in theorems):
         raise LedgerError(
             f"{manuscript.path} has hypotheses but no theorem. Add a claim first: `ledger new ID`."
@@ -94,12 +109,17 @@ def import_manuscript(
     stem = _slug(manuscript.path.stem).replace(":", "-") or "paper"
     contents = {
         "paper": paper if paper is not None else _paper_in_use(ledger, matching, manuscript) or title or stem,
+        "manuscript": _source(root, manuscript, encoding),
         "macros": dict(sorted(wording.macros.items())),
         "hypotheses": [_entry(draft) for draft in drafts.values() if draft.status == "hypothesis"],
         "claims": [_entry(draft) for draft in drafts.values() if draft.status != "hypothesis"],
     }
-    comment = origin_comment(root, manuscript.path) + _ADVICE
-    files = {free_path(folder, stem, ".yaml"): claim_file(folder, contents, comment)}
+    path = free_path(folder, stem, ".yaml")
+    statements = Statements(manuscript)
+    records = [
+        Accepted(draft.source, (draft.id,), statements.wording(draft.source), "") for draft in drafts.values()
+    ]
+    files = {path: claim_file(folder, contents, _ADVICE), _wording_path(root, path, ledger): written(records)}
     cited = {key for draft in drafts.values() for key in draft.cites} - set(
         ledger.citations if ledger else ()
     )
@@ -108,7 +128,28 @@ def import_manuscript(
             sorted(cited), manuscript.bibliographies, encoding
         )
     add_files(root, files)
-    return Import(manuscript, list(drafts.values()), [str(path.relative_to(root)) for path in files])
+    names = [path.relative_to(root).as_posix() for path in files]
+    return Import(manuscript, list(drafts.values()), names, sorted(wording.unknown), advice)
+
+
+def _source(root: Path, manuscript: Manuscript, encoding: str) -> str | dict[str, Any]:
+    """The value of `manuscript` by which `verify` reads the paper as it was read here."""
+    file = Path(
+        os.path.relpath(manuscript.path.parent.resolve() / manuscript.path.name, root.resolve())
+    ).as_posix()
+    options = filled({"encoding": encoding if encoding != "utf-8" else "", "env": manuscript.also})
+    return {"file": file, **options} if options else file
+
+
+def _wording_path(root: Path, claims: Path, ledger: Ledger | None) -> Path:
+    """Beside the claim file. What deleted drafts have left under that name gives way."""
+    path = claims.with_suffix(SUFFIX)
+    listed = (
+        ledger.wording_files.get(Path(os.path.relpath(path, root)).as_posix(), set()) if ledger else set()
+    )
+    if path.is_file() and not (ledger and listed & ledger.claims.keys()):
+        path.unlink()
+    return free_path(claims.parent, claims.stem, SUFFIX)
 
 
 def _draft(theorem: Theorem, wording: Wording, taken: set[str]) -> Claim:
@@ -120,6 +161,7 @@ def _draft(theorem: Theorem, wording: Wording, taken: set[str]) -> Claim:
         name = f"{stem}-{number}"
     taken.add(name)
     cites = tuple(dict.fromkeys(filter(_CITATION_KEY.fullmatch, theorem.cites)))
+    lean = theorem.lean if theorem.status != "hypothesis" else []
     left_as_typed = wording.left_as_typed
     return Claim(
         id=name,
@@ -129,6 +171,7 @@ def _draft(theorem: Theorem, wording: Wording, taken: set[str]) -> Claim:
         note=_AS_TYPED if wording.left_as_typed > left_as_typed else "",
         source=source,
         cites=cites,
+        checks=tuple(Check("lean", name) for name in dict.fromkeys(lean) if _LEAN_NAME.fullmatch(name)),
         file="",
         line=0,
     )
@@ -146,6 +189,7 @@ def _paper_in_use(ledger: Ledger | None, matching: Matching, manuscript: Manuscr
 
 
 def _entry(draft: Claim) -> dict[str, Any]:
+    checks = [{check.form: check.target} for check in draft.checks]
     return filled(
         {
             "id": draft.id,
@@ -154,5 +198,6 @@ def _entry(draft: Claim) -> dict[str, Any]:
             "source": draft.source,
             "statement": Block(draft.statement),
             **{key: getattr(draft, key) for key in ("uses", "assumes", "cites", "see", "note")},
+            "check": checks[0] if len(checks) == 1 else checks,
         }
     )

@@ -67,6 +67,16 @@ def free_path(folder: Path, stem: str, suffix: str) -> Path:
     )
 
 
+def replace_file(path: Path, text: str) -> None:
+    """An interruption leaves the old file whole."""
+    scratch = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        scratch.write_text(text, encoding="utf-8", newline="\n")
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
 def add_files(root: Path, files: Mapping[Path, str], *, lint: bool = True) -> None:
     """Create all of `files`, or none of them."""
     made: list[Path] = []

@@ -6,6 +6,7 @@ from typing import Any
 
 from ledger.judge.inheritance import Inheritance
 from ledger.judge.misprints import uncompared, unexcused
+from ledger.judge.wording import why_outdated
 from ledger.outcomes import GUARANTEES, HOLDING, Outcome, Verdict, weakest, worst
 from ledger.read import Claim, Ledger
 from ledger.records import CheckResult, Entry
@@ -38,12 +39,18 @@ def judge(ledger: Ledger, results: Mapping[str, list[CheckResult]], selected: se
     for name in ledger.order:
         claim = ledger.claims[name]
         entry = entries[name] = _entry(claim, results.get(name))
+        if name in ledger.wordings:
+            entry["wording"] = ledger.wordings[name]
+            if why := why_outdated(entry["wording"]):  # what its checks found was about another statement
+                entry["verdict"], entry["grade"], entry["reason"] = "outdated", None, why
+                entry.pop("trusts", None)
         if claim.uses or claim.assumes:
             _follow_links(entry, claim, entries, assumed, undermining)
         if name in selected:
             entry["selected"] = True
             entry["accepted"] = _is_accepted(entry, claim)
-            if claim.expect == "refuted" and entry["checks"] and (why := unexcused(claim, entry["checks"])):
+            is_expected = claim.expect == "refuted" and entry["checks"] and entry["verdict"] != "outdated"
+            if is_expected and (why := unexcused(claim, entry["checks"])):
                 entry["accepted"], entry["reason"] = False, why
     return {name: entries[name] for name in ledger.claims}
 
@@ -122,7 +129,7 @@ def _follow_links(
     if entry["verdict"] != "holds":
         return
     broken = [name for name in claim.uses if entries[name]["verdict"] not in (*HOLDING, "undermined")]
-    broken += [name for name in claim.assumes if entries[name]["verdict"] == "refuted"]
+    broken += [name for name in claim.assumes if entries[name]["verdict"] in ("refuted", "outdated")]
     causes, more_causes = undermining.add(claim.id, broken, claim.uses)
     verdict: Verdict = "undermined" if causes else "holds-if" if hypotheses else "holds"
     entry["verdict"] = verdict

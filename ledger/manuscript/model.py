@@ -53,6 +53,7 @@ class Excerpt:
 @dataclass
 class Manuscript:
     path: Path
+    also: tuple[str, ...] = ()  # further environments that were taken for claims
     title: list[Token] = field(default_factory=list)
     macros: Macros = field(default_factory=dict)
     theorems: list[Theorem] = field(default_factory=list)

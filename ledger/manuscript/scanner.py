@@ -78,6 +78,7 @@ def read_manuscript(
     scanner = _Scanner(path, Environments(also, skip), files)
     scanner.scan(path, str(path))
     scanner.outline.finish()
+    scanner.manuscript.also = tuple(also)
     scanner.manuscript.sought = [file.as_posix() for file in files.sought]
     return scanner.manuscript
 

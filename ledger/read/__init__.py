@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ledger.read import links
+from ledger.read.accepted import SUFFIX, Accepted, read_accepted
 from ledger.read.contents import Memo, contents_of
 from ledger.read.faults import Faults, Place, UnreadableLedger
 from ledger.read.manuscripts import Manuscripts
@@ -10,6 +11,7 @@ from ledger.read.model import Check, Claim, Draft, Ledger
 from ledger.read.quoted import quote_numbers
 from ledger.read.settings import Settings, find_root, read_settings
 from ledger.read.sources import files_under, read_source
+from ledger.read.wordings import read_wordings
 from ledger.records import Citation, ClaimFile
 
 __all__ = [
@@ -32,7 +34,10 @@ def read_ledger(root: Path, memo: Memo | None = None) -> Ledger:
     citations: dict[str, Citation] = {}
     drafts: list[Draft] = []
     unread: set[str] = set()
+    accepted: dict[str, list[Accepted]] = {}
     for file in files_under(root, settings.claims, faults):
+        if file.endswith(SUFFIX):
+            accepted[file] = read_accepted(file, read_source(root, file, faults) or "", faults)
         suffix = file.rpartition(".")[2].lower()
         if suffix not in ("yaml", "yml", "bib") or (text := read_source(root, file, faults)) is None:
             continue
@@ -54,8 +59,11 @@ def read_ledger(root: Path, memo: Memo | None = None) -> Ledger:
     order = links.dependency_order(by_id, faults)
     links.check_statuses(by_id, order, faults)
     claims = {name: draft.claim for name, draft in by_id.items()}
+    records = [record for own in accepted.values() for record in own]
+    wordings = read_wordings(claims, files, records, manuscripts)
     if not faults and all(claim.status == "hypothesis" for claim in claims.values()):
         faults.add(Place(settings.claims, 1, 1), "there are no claims. Add one with `ledger new ID`.")
     if faults:
         raise UnreadableLedger(faults)
-    return Ledger(root, settings, claims, order, files, citations)
+    listed = {file: {name for record in own for name in record.claims} for file, own in accepted.items()}
+    return Ledger(root, settings, claims, order, files, citations, wordings, listed)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from urllib.parse import unquote
 
 from ledger import tex
 from ledger.outcomes import EXPECTABLE, STATUSES
@@ -22,6 +23,8 @@ from ledger.read.nodes import Mapping, Node
 from ledger.read.quotes import read_reported, read_table
 from ledger.read.values import Values, is_empty
 from ledger.records import ClaimFile, ManuscriptSource
+
+_ORIGIN = re.compile(r"^# Drafted by `ledger import` from (\S+)$", re.MULTILINE)
 
 
 class ClaimFileReader(Values):
@@ -54,6 +57,8 @@ class ClaimFileReader(Values):
         header: ClaimFile = {"paper": paper, "macros": self.macros}
         if "manuscript" in fields:
             header["manuscript"] = self._manuscript(fields["manuscript"])
+        elif origin := _ORIGIN.search(self.text):
+            header["drafted_from"] = unquote(origin[1])
         return header, drafts
 
     def _manuscript(self, node: Node) -> ManuscriptSource:

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 from ledger.outcomes import OutsideKind, Status, Verdict
 from ledger.read.faults import Place
 from ledger.read.settings import Settings
-from ledger.records import Citation, ClaimFile, PrintedTable
+from ledger.records import Citation, ClaimFile, PaperWording, PrintedTable
 
 QuoteKind = Literal["table", "after", "unreadable"]
 
@@ -78,3 +78,5 @@ class Ledger:
     order: list[str]  # every id, after all that it rests on
     files: dict[str, ClaimFile]
     citations: dict[str, Citation]
+    wordings: dict[str, list[PaperWording]] = field(default_factory=dict)  # by id
+    wording_files: dict[str, set[str]] = field(default_factory=dict)  # each with the ids that it lists

@@ -34,6 +34,10 @@ def next_step(entry: Entry) -> str:
     """For one of `failures`. Code and commands stand between backticks."""
     verdict, name = entry["verdict"], entry["id"]
     outcomes = {check["outcome"]: check for check in reversed(entry["checks"])}
+    if verdict == "outdated":
+        if not all(wording["where"] for wording in entry["wording"]):
+            return "Correct its `source`, or remove the claim if the paper no longer makes it."
+        return f"Bring its statement and its check in line with the paper, then run `ledger accept {name}`."
     if "misprints" in entry and not entry["accepted"] and verdict in (*HOLDING, "refuted"):
         return "List under `misprints` exactly the values that miss, and mend anything else that failed."
     if verdict in (*HOLDING, "open"):

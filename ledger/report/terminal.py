@@ -11,6 +11,7 @@ import click
 from ledger.records import Document, Entry
 from ledger.report.caching import uncacheable
 from ledger.report.failures import failures, next_step
+from ledger.report.rewording import changed, marked, unfollowed
 from ledger.report.standing import Tally, papers, phrase
 from ledger.report.wording import counted
 
@@ -32,7 +33,12 @@ def summary(document: Document, rerun_options: Sequence[str] = ()) -> str:
     lines = [line for entry in shown[:_MOST_FAILURES_SHOWN] for line in _failure(entry, rerun_options)]
     if len(shown) > _MOST_FAILURES_SHOWN:
         lines += [f"... and {len(shown) - _MOST_FAILURES_SHOWN} more, in the report.", ""]
-    lines += [*_standings(document), *_never_cached(document), *_counts(document)]
+    lines += [
+        *_standings(document),
+        *_never_cached(document),
+        *map(printable, unfollowed(document["files"])),
+        *_counts(document),
+    ]
     if failing := sum(not entry["accepted"] for entry in shown):
         lines.append(click.style(f"The gate fails on {failing}.", fg="red", bold=True))
     else:
@@ -44,6 +50,7 @@ def _failure(entry: Entry, rerun_options: Sequence[str]) -> Iterator[str]:
     place = printable(f"{entry['file']}:{entry['line']}")
     yield f"{click.style(entry['verdict'], fg='red', bold=True)}  {entry['id']}  ({place})"
     details = [entry["reason"]] if "reason" in entry else []
+    details += [marked(wording["accepted"], wording["current"]) for wording in changed(entry)]
     if entry.get("expect", entry["verdict"]) != entry["verdict"]:
         details.append(f"it is expected to be {entry['expect']}.")
     for check in entry["checks"]:

@@ -8,14 +8,14 @@ from ledger.read import Ledger
 from ledger.records import Document, Entry
 from ledger.report.terminal import printable
 from ledger.report.wording import counted, grade_phrase
-from ledger.review.markdown import code, codes, replaced
+from ledger.review.markdown import code, codes, replaced, word_by_word
 from ledger.review.pair import Pair, entries, holds, pairs
 from ledger.review.revision import find_revision, ledger_at
 from ledger.review.weakening import new_expectation, weakenings
 from ledger.verify import Options, verify
 
 MAX_ITEMS = 200  # of a section
-MAX_SECTION_BYTES = 100_000  # so that all of them fit in a job summary, which GitHub drops past 1 MiB
+MAX_SECTION_BYTES = 90_000  # so that all of them fit in a job summary, which GitHub drops past 1 MiB
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,9 @@ def compare(before: Document | None, after: Document, base: str) -> Diff:
         "No longer holds": lost,
         "Newly undermined": list(_undermined(old, new)),
         "Look closely": quiet,
+        "Reworded in the paper": [
+            f"{code(pair.id)}: {word_by_word(*texts)}" for pair in both for texts in pair.paper_rewordings
+        ],
         "Other verdicts changed": [
             _verdict_change(pair)
             for pair in both

@@ -4,12 +4,14 @@ links, mentions or mathematics."""
 import re
 from collections.abc import Iterable
 
+from ledger.report.rewording import runs, shortened
+
 MAX_SPAN = 300  # characters
 MAX_LINE = 2_000
 
 
-def code(text: object) -> str:
-    content = _cut(str(text), MAX_SPAN) or " "
+def code(text: object, length: int = MAX_SPAN) -> str:
+    content = _cut(str(text), length) or " "
     fence = _fence(content, 1)
     padding = " " if "`" in content else ""
     return f"{fence}{padding}{content}{padding}{fence}"
@@ -31,6 +33,14 @@ def replaced(before: str, after: str) -> str:
     fence = _fence(before + " " + after, 3)
     lines = [f"{fence}diff", f"- {_cut(before, MAX_LINE)}", f"+ {_cut(after, MAX_LINE)}", fence]
     return "".join(f"\n  {line}" for line in lines)
+
+
+def word_by_word(before: str, after: str) -> str:
+    """Removed words are struck out, and added ones bold."""
+    marks = {"same": "", "removed": "~~", "added": "**"}
+    return " ".join(
+        f"{marks[run.kind]}{code(shortened(run), MAX_LINE)}{marks[run.kind]}" for run in runs(before, after)
+    )
 
 
 def _cut(text: str, length: int) -> str:

@@ -34,6 +34,16 @@ class Pair:
         meant = _written_out(typed[0], self.old_macros), _written_out(typed[1], self.new_macros)
         return meant if meant[0].split() != meant[1].split() else None
 
+    @cached_property
+    def paper_rewordings(self) -> list[tuple[str, str]]:
+        """The paper's own statements before and after, whether or not the change has been accepted."""
+        before = {wording["label"]: wording["current"] for wording in self.old.get("wording", [])}
+        texts = [
+            (before.get(wording["label"], wording["accepted"]), wording["current"])
+            for wording in self.new.get("wording", [])
+        ]
+        return [(old, new) for old, new in texts if old and old != new]
+
     @property
     def same_checks(self) -> bool:
         old, new = (

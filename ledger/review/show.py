@@ -8,6 +8,7 @@ from ledger.judge.selection import select
 from ledger.outcomes import GUARANTEES, HOLDING
 from ledger.read import Ledger
 from ledger.records import CheckResult, Document, Entry, FormulaSource
+from ledger.report.rewording import changed, marked
 from ledger.report.wording import GRADE_MEANINGS, VERDICT_MEANINGS, counted, grade_phrase, trusts_code
 from ledger.review.pair import entries
 from ledger.verify import Options, verify
@@ -112,6 +113,7 @@ def _verdict(entry: Entry) -> Iterator[str]:
     yield f"{_standing(entry)}. {VERDICT_MEANINGS[entry['verdict']]}"
     if "reason" in entry and all(entry["reason"] != check.get("message") for check in entry["checks"]):
         yield entry["reason"]
+    yield from (marked(wording["accepted"], wording["current"]) for wording in changed(entry))
     if "expect" in entry:
         yield f"Expected to be {entry['expect']}: {entry.get('because', '')}"
     if not entry["accepted"]:

@@ -21,6 +21,13 @@ def _of_the_claim(pair: Pair) -> Iterator[str]:
         yield new_expectation(new)
     if pair.rewording and new["checks"] and pair.same_checks:
         yield "the statement changed, while its check did not"
+    if pair.paper_rewordings and new["verdict"] != "outdated" and pair.same_checks and not pair.rewording:
+        yield "the paper's new wording was accepted, while the claim and its check did not change"
+    followed = [wording["label"] for wording in new.get("wording", [])]
+    if dropped := [
+        wording["label"] for wording in old.get("wording", []) if wording["label"] not in followed
+    ]:
+        yield f"it no longer follows the paper's wording of {codes(dropped)}"
     if not (holds(old) or pair.rewording or pair.same_checks) and holds(new) and old["checks"]:
         yield f"it was {old['verdict']} and holds now: its check changed, while the statement did not"
     if old["status"] != "hypothesis" and new["status"] == "hypothesis":

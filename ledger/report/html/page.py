@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from ledger.outcomes import GUARANTEES
 from ledger.records import Document
-from ledger.report import standing, wording
+from ledger.report import rewording, standing, wording
 from ledger.report.failures import next_step
 from ledger.report.html import downloads, graph, phrases, replays
 from ledger.report.html.environment import TEMPLATES, Environment
@@ -40,6 +40,9 @@ def render(document: Document, memo: Memo = just_compute) -> str:
         standing=standing.standing,
         next_step=next_step,
         groups=groups,
+        changed_wordings=rewording.changed,
+        word_runs=rewording.runs,
+        pieces=rewording.pieces,
         message=phrases.message,
         worth=phrases.worth,
         contents=phrases.contents,
