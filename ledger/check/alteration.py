@@ -4,7 +4,9 @@ Nothing follows a number through the user's arithmetic. So the check runs again 
 other numbers, and its comparisons show which ones matter.
 """
 
+import os
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -13,6 +15,7 @@ from typing import Any, NamedTuple
 from ledger.check.operands import library_of
 from ledger.records import Value
 
+_STARTS_A_PROGRAM = ("subprocess.Popen", "os.system", "os.fork", "os.posix_spawn")
 _MANTISSA = re.compile(r"(?<![\d.,eE^])(?<![eE{^][-+])(?<!\^\{)(?!10\^)(?:\d[\d,]*(?:\.\d+)?|\.\d+)")
 
 
@@ -27,7 +30,7 @@ class _Call(NamedTuple):
     failed: bool
 
 
-class Run:
+class Transcript:
     """What one run of a check compared, under one set of reported values."""
 
     def __init__(self, typed: Mapping[str, str]) -> None:
@@ -46,7 +49,7 @@ class Run:
     def _typed_numbers(self) -> frozenset[float]:
         return frozenset(number for typed in self.typed.values() for number in _readings(typed))
 
-    def paired(self, other: "Run") -> Iterator[tuple[object, _Call, _Call]]:
+    def paired(self, other: "Transcript") -> Iterator[tuple[object, _Call, _Call]]:
         for place, calls in self._calls.items():
             for count, pair in enumerate(zip(calls, other._calls.get(place, ()), strict=False)):
                 yield (place, count), *pair
@@ -95,14 +98,25 @@ def _altered(typed: Mapping[str, str], names: Iterable[str], change: Callable[[s
     return altered
 
 
-class Trial:
+class Alterations:
     """`rerun(values, afresh)` runs the check again. `afresh` imports the user's modules again first."""
 
     def __init__(
-        self, first: Run, looked_up: set[str], rerun: Callable[[Mapping[str, str], bool], Run]
+        self, first: Transcript, looked_up: set[str], rerun: Callable[[Mapping[str, str], bool], Transcript]
     ) -> None:
         self._first, self._rerun = first, rerun
+        self._wrote = False
+        sys.addaudithook(self._see)
         self._nudged = rerun(_altered(first.typed, looked_up, _nudged), False)
+
+    def _see(self, event: str, args: tuple[Any, ...]) -> None:
+        if event in _STARTS_A_PROGRAM or (event == "open" and args[2] & (os.O_WRONLY | os.O_RDWR)):
+            self._wrote = True
+
+    def undo(self) -> None:
+        """No file that the check writes may be left with numbers that the paper never printed."""
+        if self._wrote:
+            self._rerun(self._first.typed, True)
 
     def compared(self, names: set[str]) -> set[str]:
         """Those of `names` on which some comparison depends."""
@@ -145,11 +159,11 @@ class Trial:
         return found
 
     @cached_property
-    def _baselines(self) -> tuple[Run, Run]:
+    def _baselines(self) -> tuple[Transcript, Transcript]:
         """Two, since a side that moves by itself, as a timing does, shows nothing."""
         return self._rerun(self._first.typed, True), self._rerun(self._first.typed, True)
 
-    def _with(self, names: set[str], change: Callable[[str], str] = _nudged) -> Run:
+    def _with(self, names: set[str], change: Callable[[str], str] = _nudged) -> Transcript:
         return self._rerun(_altered(self._first.typed, names, change), True)
 
     def _matters(self, names: set[str], *, jointly: bool = False) -> bool:
@@ -162,14 +176,13 @@ class Trial:
         for change in (_nudged, _enlarged):
             for call, old, new in base.paired(self._with(names, change)):
                 left, right = steady.get(call, (False, False))
-                moved = (left and old.left.digest != new.left.digest) + (
-                    right and old.right.digest != new.right.digest
-                )
+                moved = int(left and old.left.digest != new.left.digest)
+                moved += right and old.right.digest != new.right.digest
                 if moved == 1 or (moved and (jointly or (new.failed and not old.failed))):
                     return True
         return False
 
 
-def _follows(name: str, before: Run, after: Run) -> bool:
+def _follows(name: str, before: Transcript, after: Transcript) -> bool:
     old, new = before.values.get(name), after.values.get(name)
     return bool(old and new and new.get("matches") and new["replayed"] != old["replayed"])

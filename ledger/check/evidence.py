@@ -12,7 +12,7 @@ from types import FrameType
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from ledger.check import approximate, exact, exhibits, order, quoting, reported, statistical
-from ledger.check.alteration import Run
+from ledger.check.alteration import Transcript
 from ledger.check.approximate import Tolerance
 from ledger.check.finding import ComparisonFailed, Finding, GaveUp, Unusable
 from ledger.check.log import KINDS, Log, Site
@@ -54,8 +54,8 @@ class Evidence:
         self._example: Callable[[], str] | None = None
         self._trace: list[Any] = []
         self._outlasts = outlasts
-        self._run = Run(values or {})
-        self._values = self._run.values
+        self._transcript = Transcript(values or {})
+        self._values = self._transcript.values
         self._known_beforehand: set[str] = set()  # looked up before they were reproduced
         self._figures: dict[str, Figure] = {}
         self._tables: dict[str, Table] = {}
@@ -239,7 +239,7 @@ class Evidence:
             self._log.comparisons_made += 1
             self._log.trusts |= dict.fromkeys(finding.trusts)
             if self._reported.looked_up:
-                self._run.note((site.where, call), *sides, failed=finding.outcome == "refuted")
+                self._transcript.note((site.where, call), *sides, failed=finding.outcome == "refuted")
         if finding.outcome == "refuted" and (self._control is not None or call not in self._outlasts):
             self._log.cut_short |= self._control is None
             if self._control is not None and self._log.controls[self._control] is None:

@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from ledger.check import concurrency, hollow, quoting, randomness
-from ledger.check.alteration import Run, Trial
+from ledger.check.alteration import Alterations, Transcript
 from ledger.check.evidence import Evidence
 from ledger.check.examples import note_return, run_examples
 from ledger.check.failures import explain
@@ -151,7 +151,7 @@ class _Check:
                 raise Unusable(f"its module lowers mpmath to {mp.dps} digits. Leave `mp.dps` to the ledger.")
             mp.dps = self._precision
 
-    def _rerun(self, reported: Mapping[str, str], afresh: bool) -> Run:
+    def _rerun(self, reported: Mapping[str, str], afresh: bool) -> Transcript:
         """Only its operands matter. With numbers that the paper never printed, it may fail or crash."""
         with redirect_stdout(io.StringIO()):
             if afresh:
@@ -166,7 +166,7 @@ class _Check:
                 pass
             concurrency.lost_exceptions()
             randomness.end()
-        return evidence._run
+        return evidence._transcript
 
     def _uncompared(self, evidence: Evidence) -> set[str]:
         looked_up, log = evidence._reported.looked_up, evidence._log
@@ -174,11 +174,13 @@ class _Check:
         in_doubt = (looked_up & uncompared) | evidence._known_beforehand
         if not in_doubt or log.cut_short or any(outcome == "error" for outcome, _ in log.problems):
             return uncompared
-        trial = Trial(evidence._run, in_doubt, self._rerun)
-        if echo := trial.echo(evidence._known_beforehand):
+        alterations = Alterations(evidence._transcript, in_doubt, self._rerun)
+        if echo := alterations.echo(evidence._known_beforehand):
             log.problems.append(("vacuous", _ECHO.format(echo)))
-            return uncompared
-        return uncompared - trial.compared(looked_up & uncompared)
+        else:
+            uncompared -= alterations.compared(looked_up & uncompared)
+        alterations.undo()
+        return uncompared
 
     def conclude(self, evidence: Evidence) -> CheckResult:
         log, marking, source = evidence._log, self.marking, Source.of(unwrapped(self.function))
