@@ -40,6 +40,7 @@ SAVED = {
     "a title and a note": f"Table 1,,\n# made today\n{CSV}Source: our runs\n",
     "a separator line": "sep=;\n" + CSV.replace(",", ";"),
     "another order": "Method,Loss,Acc\nOurs,0.2549,93.41\nBase,0.312,91.23\n",
+    "the names last": "Loss,Acc,Method\n0.2549,93.41,Ours\n0.312,91.23,Base\n",
     "R's row numbers": '"","Method","Acc","Loss"\n"1","Base",91.23,0.312\n"2","Ours",93.41,0.2549\n',
     "R's row names": "Acc,Loss\nBase,91.23,0.312\nOurs,93.41,0.2549\n",
     "a blank corner": CSV.replace("Method", ""),
@@ -140,6 +141,7 @@ def test_one_result_does_not_stand_for_a_different_row(check, paper, rows):
         (CSV.replace("93.41", "93,41"), ":3 has more cells than the header"),
         ("m;Acc\nBase;91,230\nOurs;93,410\n", "may be a decimal sign"),
         (CSV.encode("utf-16"), "not UTF-8"),
+        (CSV.replace("0.312", "(0.312)"), "If the brackets mean a minus sign"),
         ("", "needs a header"),
     ],
 )

@@ -90,6 +90,8 @@ def _agrees(name: str, typed: str, parts: _Parts, scale: str, origin: str) -> tu
             f"{origin} has {', '.join(parts)}. Give each number, in a list "
             "or by `names: {HEADING: [mean, sd]}`."
         )
+    if len(found) == 1 and re.fullmatch(r"\(.*\)", parts[0]) and not re.match(r"[(\[]", typed):
+        raise Unusable(f"{origin} has {parts[0]} for {name}. If the brackets mean a minus sign, write one.")
     if scale:
         found = [number.times(Fraction(scale)) for number in found]
     if any(number.bound for number in found):

@@ -74,6 +74,10 @@ def cells_of(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> Iterator[t
     """Each cell under `ROW, COLUMN`. Where the first column repeats, the next ones name the row too."""
     if len(rows) == 1:
         yield from (((column,), cell) for column, cell in zip(header, rows[0], strict=True))
+    named = (at for at in range(len(header)) if rows and all(_is_word(row[at]) for row in rows))
+    if at := next(named, 0):  # the names of the rows were moved from the first column
+        for row in rows:
+            yield from (((row[at], header[other]), row[other]) for other in range(len(header)) if other != at)
     for first in (0, 1) if _starts_with_row_numbers(header, rows) else (0,):
         for end in range(first + 1, min(first + _MOST_HEADING_COLUMNS + 1, len(header))):
             headings = [" ".join(map(_text, row[first:end])) for row in rows]
