@@ -1,129 +1,136 @@
-"""Score the formula check on true and false formulas, and time it against `sympy.simplify`.
+"""Score the formula check on the true and false statements in tests/formula, by collection.
 
-The formulas are model-labelled. Each call of `simplify` is cut off after CAP seconds, which flatters it.
+python benchmarks/formulas.py                     # everything
+python benchmarks/formulas.py olympiad matrix.    # the cases whose names contain one of these
+python benchmarks/formulas.py fungrim --show unproved --every 5
 """
 
+import argparse
 import json
-import signal
-from collections import Counter
-from contextlib import suppress
+import re
+import time
+from collections import defaultdict
 from pathlib import Path
+from statistics import median
+from typing import NamedTuple
 
-import sympy
-from timing import best_of
-
-from ledger.formula.decide import decide
+from ledger.formula.decide import INTERNAL_ERROR, Decision, decide
 from ledger.formula.syntax import parse
 from ledger.outcomes import GUARANTEES
 
 CASES = Path(__file__).parents[1] / "tests" / "formula"
-CAP = 10
-WEAK = ("numeric", "sampled")
-TARGETS = (
-    ("false, with a guarantee", False, GUARANTEES, "none"),
-    ("true, refuted", True, ("refuted",), "none"),
-    ("false, holding at a weaker grade", False, WEAK, "at most 5%"),
-    ("false, refuted", False, ("refuted",), "at least 80%"),
-    ("true, holding", True, GUARANTEES + WEAK, "at least 90%"),
-    ("true, with a guarantee", True, GUARANTEES, "at least 40%"),
-)
-ASSUMPTIONS = {"natural": {"integer": True, "nonnegative": True}}
+FILES = ("public", "theorems", "labelled")
 
 
-class OutOfTime(BaseException):
-    """Not an Exception, so that SymPy cannot swallow it."""
+class Result(NamedTuple):
+    case: dict
+    decision: Decision
+    seconds: float  # of CPU
+
+    @property
+    def guaranteed(self):
+        return self.decision.grade in GUARANTEES
+
+    @property
+    def wrong(self):
+        mistaken = self.decision.outcome == "refuted" if self.case["truth"] else self.guaranteed
+        return mistaken or INTERNAL_ERROR in self.decision.message
+
+    @property
+    def missed(self):
+        return self.decision.outcome != ("passed" if self.case["truth"] else "refuted")
 
 
-def ours(case):
-    decision = decide(parse(case["formula"], case["for"]))
-    return decision.grade or decision.outcome
+SHOWN = {
+    "wrong": lambda result: result.wrong,
+    "missed": lambda result: result.wrong or result.missed,
+    "unproved": lambda result: result.missed or (result.case["truth"] and not result.guaranteed),
+    "uncertified": lambda result: (
+        result.missed or (result.case["truth"] and result.decision.trusts != ("kernel",))
+    ),
+    "slow": lambda result: result.wrong or result.seconds > 1,
+    "all": lambda _: True,
+}
 
 
-def symbol(name, domain):
-    if isinstance(domain, str):
-        return sympy.Symbol(name, **ASSUMPTIONS.get(domain, {domain: True}))
-    low = sympy.S(domain[0])
-    return sympy.Symbol(name, **{"positive" if low > 0 else "nonnegative" if low == 0 else "real": True})
-
-
-def simplify(case):
-    """Whether `simplify` passes the formula, or "cut off"."""
-    symbols = {name: symbol(name, domain) for name, domain in case["for"].items()}
-    relation = next(relation for relation in ("==", "<=", ">=", "<", ">") if relation in case["formula"])
-    signal.setitimer(signal.ITIMER_REAL, CAP)
-    try:
-        with suppress(Exception):
-            left, right = (
-                sympy.sympify(side, symbols, rational=True) for side in case["formula"].split(relation)
-            )
-            return sympy.Rel(sympy.simplify(left - right), 0, relation) is sympy.true
-        return False
-    except OutOfTime:
-        return "cut off"
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-
-
-def run(method, cases):
-    """The results by truth, and the seconds that one pass took."""
-    tally = Counter()
-    return tally, best_of(lambda: tally.update((case["truth"], method(case)) for case in cases), repeat=1)
-
-
-def mutants(cases):
-    """True equations, made false by an error of one part in a million, or by a narrow bump."""
-    for case in cases:
-        left, equals, right = case["formula"].partition("==")
-        if case["truth"] and equals and "oo" not in right:
-            errors = [f"(1 + Abs({right}))/10**6"]
-            errors += [f"exp(-10**12*Abs({name} - 3/5)**2)" for name in list(case["for"])[:1]]
-            yield from ({**case, "formula": f"{left}=={right} + {error}", "truth": False} for error in errors)
-
-
-def score(title, cases):
-    tally, seconds = run(ours, cases)
-    print(f"\n{title}: {len(cases)} formulas in {seconds:.2f} s")
-    for label, truth, kinds, target in TARGETS:
-        if total := sum(case["truth"] is truth for case in cases):
-            count = sum(tally[truth, kind] for kind in kinds)
-            print(f"  {label:34}{count:4} of {total:<4}{count / total:7.1%}   target: {target}")
-    return seconds
-
-
-def time_simple_formulas():
-    shapes = (
-        "(x+{k})**2 == x**2 + 2*{k}*x + {k}**2",
-        "(x**2-{k}**2)/(x+{k}) == x - {k}",
-        "x**2 + {k}**2 >= 2*{k}*x",
-        "sin({k}*x)**2 + cos({k}*x)**2 == 1",
-        "exp(x+{k}) == exp(x)*exp({k})",
-        "Sum(j+{k}, (j, 1, 10)) == 55 + 10*{k}",
-        "{k}*({k}+1) == {k}**2 + {k}",
+def run(case):
+    check, started = case["check"], time.process_time()
+    statement = parse(
+        check["formula"], check.get("for", {}), let=check.get("let"), given=check.get("given", ())
     )
-    cases = [{"formula": shape.format(k=k), "for": {"x": "real"}} for shape in shapes for k in range(1, 101)]
-    seconds = best_of(lambda: [ours(case) for case in cases], repeat=3)
-    print(f"\nSimple formulas: {seconds / len(cases) * 1e3:.2f} ms each, read and decided")
+    return Result(case, decide(statement), time.process_time() - started)
 
 
-def interrupt(*_):
-    raise OutOfTime
+def describe(result):
+    case, decision = result.case, result.decision
+    verdict = " ".join([decision.grade or decision.outcome, *decision.trusts])
+    print(f"{'WRONG ' * result.wrong}{case['name']} ({case['truth']}): {verdict}, {result.seconds:.2f} s")
+    print(f"    {json.dumps(case['check'], ensure_ascii=False)}")
+    print(f"    {decision.message} {decision.witness}", flush=True)
+
+
+def share(count, total):
+    return f"{count}/{total} {count / total:4.0%}" if total else "-"
+
+
+def row(title, results):
+    true, false = ([result for result in results if result.case["truth"] is truth] for truth in (True, False))
+    guaranteed = [result for result in true if result.guaranteed]
+    cells = [
+        sum(result.wrong for result in results),
+        share(sum(not result.missed for result in true), len(true)),
+        share(len(guaranteed), len(true)),
+        share(sum(result.decision.trusts == ("kernel",) for result in guaranteed), len(guaranteed)),
+        share(sum(not result.missed for result in false), len(false)),
+        sum(result.decision.outcome == "passed" for result in false),
+        f"{sum(result.seconds for result in results):.1f}",
+        f"{median(result.seconds for result in results):.3f}",
+    ]
+    print_row(title, cells)
+
+
+def print_row(title, cells):
+    widths = (6, 14, 14, 14, 14, 12, 8, 10)
+    print(f"{title:14}" + "".join(f"{cell:>{width}}" for cell, width in zip(cells, widths, strict=True)))
 
 
 def main():
-    names = ("hard", "fresh", "later", "blind")
-    hard, fresh, later, blind = (json.loads((CASES / f"{name}.json").read_text()) for name in names)
-    seconds = score("Hard", hard)
-    score("Fresh", fresh)
-    score("Later", later)
-    score("Blind", blind)
-    score("Mutated", list(mutants(hard + fresh + later + blind)))
-    time_simple_formulas()
-    signal.signal(signal.SIGALRM, interrupt)
-    tally, rival = run(simplify, hard)
-    cut = tally[True, "cut off"] + tally[False, "cut off"]
-    print(f"\nsimplify on the hard set: {rival:.1f} s, with {cut} cut off at {CAP} s")
-    print(f"  It passed {tally[False, True]} false and {tally[True, True]} true formulas.")
-    print(f"  The formula check is {rival / seconds:.0f} times faster (target: 10).")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("names", nargs="*", help="parts of the cases' names, or a file: " + ", ".join(FILES))
+    parser.add_argument("--show", choices=SHOWN, default="wrong", help="which cases to print")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth case")
+    options = parser.parse_args()
+    scored = {}
+    for file in FILES:
+        cases = [
+            case
+            for case in json.loads((CASES / f"{file}.json").read_text())
+            if not options.names or file in options.names or any(n in case["name"] for n in options.names)
+        ]
+        scored[file] = []
+        for result in map(run, cases[:: options.every]):
+            scored[file].append(result)
+            if SHOWN[options.show](result):
+                describe(result)
+    heads = (
+        "wrong",
+        "true holds",
+        "guaranteed",
+        "kernel only",
+        "false refuted",
+        "false holds",
+        "CPU s",
+        "median s",
+    )
+    print_row("", heads)
+    for file, results in scored.items():
+        collections = defaultdict(list)
+        for result in results:
+            collections[re.split("[:.]", result.case["name"])[0]].append(result)
+        for name, members in collections.items():
+            row(f"  {name}", members)
+        if len(collections) > 1:
+            row(file, results)
 
 
 if __name__ == "__main__":

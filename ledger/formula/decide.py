@@ -6,7 +6,7 @@ from dataclasses import replace
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 
-from ledger.formula.balls.evaluate import precision
+from ledger.formula.calculus.evaluate import precision
 from ledger.formula.decision import Decision, LinkResult
 from ledger.formula.effort import Unknown
 from ledger.formula.language.faults import FormulaError

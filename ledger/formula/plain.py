@@ -5,18 +5,18 @@ from itertools import islice
 
 from flint import fmpq
 
-from ledger.formula.balls.evaluate import precision
-from ledger.formula.balls.intervals import end_value
+from ledger.formula.calculus.bisection import Bisection
+from ledger.formula.calculus.evaluate import precision
+from ledger.formula.calculus.exact.short_cuts import is_laborious, with_closed_forms
+from ledger.formula.calculus.intervals import end_value
+from ledger.formula.calculus.rewrite import MAY_DIVERGE, OPAQUE, difference, lower
 from ledger.formula.decision import Decision
 from ledger.formula.effort import Budget, Unknown
-from ledger.formula.exact.short_cuts import is_laborious, with_closed_forms
 from ledger.formula.language.statement import Statement
 from ledger.formula.language.terms import BINDERS, Formula, Node, infinite, substitute, walk
-from ledger.formula.prove import Prover
-from ledger.formula.rewrite import MAY_DIVERGE, OPAQUE, difference, lower
-from ledger.formula.search.bisection import Bisection
-from ledger.formula.search.comparison import Finding
-from ledger.formula.search.sampling import Refuted, Sampler
+from ledger.formula.oracles.rules.algebra import Prover
+from ledger.formula.refute.numbers.comparison import Finding
+from ledger.formula.refute.numbers.sampling import Refuted, Sampler
 from ledger.formula.theory import arithmetic as ar
 
 INTERNAL_ERROR = "An internal error stopped the check"

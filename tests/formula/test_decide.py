@@ -5,7 +5,7 @@ import flint
 import pytest
 
 from ledger.formula.decide import INTERNAL_ERROR, decide
-from ledger.formula.prove import Prover
+from ledger.formula.oracles.rules.algebra import Prover
 from ledger.formula.syntax import parse
 
 X, POSITIVE, UNIT, N = {"x": "real"}, {"x": "positive"}, {"x": ["0", "1"]}, {"n": "natural"}

@@ -6,18 +6,18 @@ from itertools import chain, islice
 import pytest
 from flint import acb, fmpq
 
-from ledger.formula.analysis.asymptotics import Expander
-from ledger.formula.balls.evaluate import Evaluator, precision
-from ledger.formula.balls.intervals import Ranges, between, outer_ends
+from ledger.formula.calculus.analysis.asymptotics import Expander
+from ledger.formula.calculus.bisection import Bisection
+from ledger.formula.calculus.evaluate import Evaluator, precision
+from ledger.formula.calculus.exact.canonical import canonical
+from ledger.formula.calculus.exact.signs import STRICT
+from ledger.formula.calculus.intervals import Ranges, between, outer_ends
+from ledger.formula.calculus.rewrite import derivative, lower
 from ledger.formula.effort import Budget, Divergent, Undefined, Unknown
-from ledger.formula.exact.canonical import canonical
-from ledger.formula.exact.signs import STRICT
 from ledger.formula.language.terms import Formula, Node
-from ledger.formula.prove import Prover
-from ledger.formula.rewrite import derivative, lower
-from ledger.formula.search.bisection import Bisection
-from ledger.formula.search.comparison import Comparer
-from ledger.formula.search.points import Points
+from ledger.formula.oracles.rules.algebra import Prover
+from ledger.formula.refute.numbers.comparison import Comparer
+from ledger.formula.refute.numbers.points import Points
 from ledger.formula.syntax import parse
 from ledger.formula.theory import arithmetic as ar
 

@@ -5,12 +5,12 @@ from contextlib import suppress
 import pytest
 from flint import acb, fmpq
 
-from ledger.formula.balls.evaluate import Evaluator, precision
+from ledger.formula.calculus.evaluate import Evaluator, precision
+from ledger.formula.calculus.exact.canonical import canonical
+from ledger.formula.calculus.rewrite import lower
 from ledger.formula.effort import Budget, Unknown
-from ledger.formula.exact.canonical import canonical
 from ledger.formula.language.meaning import open_term
 from ledger.formula.language.terms import ZERO, substitute
-from ledger.formula.rewrite import lower
 from ledger.outcomes import GUARANTEES
 
 DOMAINS = {"x": "real", "n": "natural", "m": "integer", "z": "complex", "o": ["0", "0"]}
