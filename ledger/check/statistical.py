@@ -148,9 +148,9 @@ def mean_at_most(samples: Any, bound: Any, bias: Tolerance, false_alarm: float) 
         return finding
     if means.is_own_mean(bound):
         return OWN_MEAN
-    if (means.mean + means.noise < means.predicted).all():  # the samples show it, however wide the test
+    if (means.mean + means.allowed - means.slack < means.predicted).all():  # shown, however wide the test
         return finding
-    return _unless_blunt(finding, means.noise + means.slack, means.predicted, _BOUND_TOO_NOISY)
+    return _unless_blunt(finding, means.allowed, means.predicted, _BOUND_TOO_NOISY)
 
 
 def _unless_blunt(finding: Finding, allowed: Any, predicted: Any, reason: str) -> Finding:

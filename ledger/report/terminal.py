@@ -106,7 +106,8 @@ def _counts(document: Document) -> Iterator[str]:
     for key, singular in (("claims", "claim"), ("hypotheses", "hypothesis")):
         entries = document["claims"] if key == "claims" else document["hypotheses"]
         tally = Counter(
-            entry["verdict"] + (" as expected" if entry.get("expect") == entry["verdict"] else "")
+            entry["verdict"]
+            + (" as expected" if entry["accepted"] and entry.get("expect") == entry["verdict"] else "")
             for entry in entries
             if entry["selected"]
         )

@@ -116,7 +116,9 @@ def _reason(entry: Entry) -> str:
 
 
 def _verdict_change(pair: Pair) -> str:
-    expected = ", as expected" if pair.new.get("expect") == pair.new["verdict"] else ""
+    expected = (
+        ", as expected" if pair.new["accepted"] and pair.new.get("expect") == pair.new["verdict"] else ""
+    )
     return f"{code(pair.id)}: {pair.old['verdict']} → **{pair.new['verdict']}**{expected}{_reason(pair.new)}"
 
 

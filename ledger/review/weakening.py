@@ -19,6 +19,8 @@ def _of_the_claim(pair: Pair) -> Iterator[str]:
     old, new = pair.old, pair.new
     if "expect" in new and new["expect"] != old.get("expect"):
         yield new_expectation(new)
+    if excused := [name for name in new.get("misprints", {}) if name not in old.get("misprints", {})]:
+        yield f"it now lists {codes(excused)} under `misprints`"
     if pair.rewording and new["checks"] and pair.same_checks:
         yield "the statement changed, while its check did not"
     if pair.paper_rewordings and new["verdict"] != "outdated" and pair.same_checks and not pair.rewording:

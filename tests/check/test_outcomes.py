@@ -234,6 +234,9 @@ CASES = {
     "some_found": (S, "ev.equal(np.flatnonzero(grid > 1), [])", "refuted", ""),
     "both_routes_empty": (S, "ev.equal([n for n in range(0)], sorted([]))", "vacuous", "no elements"),
     "rare_event": (R, "ev.agrees((ev.rng.random(2000) < 1e-6).astype(float), 1e-6)", "vacuous", "more samples"),
+    "rare_below_a_bound": (R, "ev.mean_at_most(np.zeros(2000), 0.01)", "statistical", ""),
+    "too_rare_to_bound": (R, "ev.mean_at_most(np.zeros(2000), 1e-6)", "vacuous", "more samples"),
+    "no_hits_of_a_common_event": (R, "ev.agrees(np.zeros(2000), 0.1)", "refuted", ""),
     # Rounding and one-sided tests
     "tight_order": (R, "ev.at_most(0.1 + 0.2, 0.3)", "inconclusive", "rounding error"),
     "tolerant_order": (R, "ev.at_most(0.1 + 0.2, 0.3, rtol=1e-12)", "sampled", ""),
