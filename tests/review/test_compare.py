@@ -26,6 +26,7 @@ def claim(**fields):
         "status": "proved",
         "statement": r"In $\R$.",
         "verdict": "holds",
+        "accepted": True,
         "grade": "exact",
         "checks": [check()],
     }
@@ -130,3 +131,9 @@ def test_a_users_text_stays_text():
     html = MarkdownIt().render(compare(old, new, "main").markdown)
     assert html.count("&lt;img src=x&gt; [a](b) **c**") == 6
     assert not any(tag in html for tag in ("<img", "<a ", "<h1", "<strong>c"))
+
+
+def test_a_further_misprint_is_a_weakening():
+    known = {"verdict": "refuted", "grade": None, "expect": "refuted"}
+    old, new = (document(claim(**known, misprints=dict.fromkeys(names, "Wrong."))) for names in ("x", "xy"))
+    assert "under `misprints`" in str(compare(old, new, "main"))
