@@ -23,7 +23,6 @@ from ledger.run.store import Memo, Store
 __all__ = ["Options", "debug_selection", "verify", "verify_and_export", "verify_and_report"]
 
 _VERSIONS_SHOWN = (
-    "python",
     "claim-ledger",
     "hypothesis",
     "jax",
@@ -41,7 +40,6 @@ def verify(ledger: Ledger, options: Options) -> Document:
     selected = select(ledger, options.selection)
     commit, dirty = _revision(ledger.root)
     entries = judge(ledger, run_checks(ledger, with_supports(ledger, selected), options), selected).values()
-    installed = versions()
     return {
         "version": FORMAT_VERSION,
         "run": {
@@ -51,7 +49,7 @@ def verify(ledger: Ledger, options: Options) -> Document:
             "selection": list(options.selection),
             "commit": commit,
             "dirty": dirty,
-            "versions": {name: installed[name] for name in _VERSIONS_SHOWN if name in installed},
+            "versions": versions(_VERSIONS_SHOWN),
             "passed": all(entry["accepted"] for entry in entries),
         },
         "files": ledger.files,

@@ -12,6 +12,8 @@ from ledger.review.markdown import code, codes, replaced, word_by_word
 from ledger.review.pair import Pair, entries, holds, pairs
 from ledger.review.revision import find_revision, ledger_at
 from ledger.review.weakening import new_expectation, weakenings
+from ledger.run.cache import Shelf
+from ledger.run.store import Store
 from ledger.verify import Options, verify
 
 MAX_ITEMS = 200  # of a section
@@ -27,10 +29,15 @@ class Diff:
 def diff(ledger: Ledger, name: str, options: Options) -> Diff:
     """Verify the work tree and the revision `name`, and compare them. No report is read or written."""
     revision = find_revision(ledger.root, name)
-    options = replace(options, selection=())
+    options = replace(options, selection=(), after_verify=True)
+    before = None
     with ledger_at(revision, ledger.root) as earlier:
+        # What the work tree's run is about to replace may be just what the revision needs.
+        replaced_results = Shelf(Store(ledger.root))
         after = verify(ledger, options)
-        before = verify(earlier, options) if earlier else None
+        if earlier:
+            lent = (Shelf(Store(ledger.root)), replaced_results)
+            before = verify(earlier[0], replace(options, mirror=earlier[1], lent=lent))
     return compare(before, after, f"{code(name)} ({revision.commit[:10]})")
 
 

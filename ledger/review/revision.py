@@ -7,7 +7,7 @@ import sys
 import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib.metadata import distributions
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 from ledger.author.writing import existing_ledger
 from ledger.errors import LedgerError
 from ledger.read import Ledger
+from ledger.run.present import Mirror
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def find_revision(root: Path, name: str) -> Revision:
 
 
 @contextmanager
-def ledger_at(revision: Revision, root: Path) -> Iterator[Ledger | None]:
+def ledger_at(revision: Revision, root: Path) -> Iterator[tuple[Ledger, Mirror] | None]:
     """The ledger that stood in `root` at the revision, if there was one."""
     with TemporaryDirectory(prefix="ledger-diff-") as scratch:
         top = Path(scratch).resolve() / "tree" / revision.top.name
@@ -51,15 +52,15 @@ def ledger_at(revision: Revision, root: Path) -> Iterator[Ledger | None]:
             raise LedgerError(
                 f"The ledger at {revision.name} is unreadable. Choose another revision.\n{error}"
             ) from None
-        if ledger is not None:
-            folders = _import_folders(revision.top)
-            for folder in folders:
-                if (top / folder).resolve().is_relative_to(top) and not (top / folder).is_file():
-                    _hide_newer_modules(revision.top / folder, top / folder)
-            paths = [os.path.relpath(top / folder, ledger.root) for folder in folders]
-            paths = list(dict.fromkeys([*ledger.settings.paths, *paths]))
-            ledger = replace(ledger, settings=replace(ledger.settings, paths=tuple(paths)))
-        yield ledger
+        if ledger is None:
+            yield None
+            return
+        folders = _import_folders(revision.top)
+        for folder in folders:
+            if (top / folder).resolve().is_relative_to(top) and not (top / folder).is_file():
+                _hide_newer_modules(revision.top / folder, top / folder)
+        paths = tuple(os.path.relpath(top / folder, ledger.root) for folder in folders)
+        yield ledger, Mirror(str(revision.top), str(top), paths)
 
 
 def _export(repository: Path, commit: str, target: Path, index: Path) -> None:

@@ -58,7 +58,9 @@ def _run_on_worker(run: str, context: Context, job: Job) -> Finished:
             held.isolators[thread] = open_lane(_here(context), held.scratch)
     finished = held.isolators[thread].run(job)
     # Another machine's files and variables say nothing of this one's, so the result is not cached.
-    finished.inputs = [Inputs({}, "ran on a cluster's worker")]
+    finished.inputs = [
+        Inputs({}, "ran on a cluster's worker", blind_since=None if job.form == "formula" else 0)
+    ]
     return finished
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from ledger.run.installation import is_environment
 from ledger.run.isolator import Isolator
 from ledger.run.jobs import Context, Finished, Job, Lane
 
@@ -59,8 +60,7 @@ class CopyLane:
                     yield from self._walk(top, name)
 
     def _is_left_out(self, folder: Path) -> bool:
-        is_environment = any(os.path.exists(folder / sign) for sign in ("pyvenv.cfg", "conda-meta"))
-        return is_environment or folder.name in _LEFT_OUT or folder == self._scratch
+        return is_environment(folder) or folder.name in _LEFT_OUT or folder == self._scratch
 
     def _fetch(self, name: str) -> None:
         source, target = self._origin / name, self._copy / name

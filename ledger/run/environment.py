@@ -5,7 +5,12 @@ import sys
 
 from ledger.run.installation import FRAMEWORK
 
-SCRATCH_VARIABLES = ("LEDGER_SCRATCH", "HYPOTHESIS_STORAGE_DIRECTORY", "JAX_COMPILATION_CACHE_DIR")
+SCRATCH_VARIABLES = (
+    "LEDGER_SCRATCH",
+    "HYPOTHESIS_STORAGE_DIRECTORY",
+    "JAX_COMPILATION_CACHE_DIR",
+    "PYTEST_DEBUG_TEMPROOT",
+)
 _REMOVED = ("PYTHONOPTIMIZE", "PYTHONINSPECT", "PYTEST_ADDOPTS", "PYTEST_CURRENT_TEST", *SCRATCH_VARIABLES)
 _THREAD_COUNTS = (
     "OMP_NUM_THREADS",
@@ -24,6 +29,7 @@ _FIXED = {
     "PYTHONUNBUFFERED": "1",
     "PYTHONUTF8": "1",
 }
+SET_FOR_WORKERS = (*_FIXED, *SCRATCH_VARIABLES, "PYTEST_CURRENT_TEST", "PYTEST_VERSION")
 # Compiled code reads these out of sight, so each is an input of every check.
 _READ_FROM_C = (
     "PYTHON",
@@ -51,7 +57,7 @@ def worker_environment() -> dict[str, str]:
 
 def scratch_environment(scratch: str) -> dict[str, str]:
     """Where libraries keep what the run's checks share, such as compiled JAX programs."""
-    folders = (scratch, os.path.join(scratch, "hypothesis"), os.path.join(scratch, "jax"))
+    folders = (scratch, os.path.join(scratch, "hypothesis"), os.path.join(scratch, "jax"), scratch)
     return dict(zip(SCRATCH_VARIABLES, folders, strict=True))
 
 

@@ -44,7 +44,9 @@ def result_of(job: Job, finished: Finished) -> CheckResult:
     else:
         name = job.target if job.form in ("function", "formula") else f"{job.form} {job.target}"
         result = {"check": name, "outcome": "error", "message": finished.reply["failure"]}
-    if finished.output.strip() and result["outcome"] != "passed":
+    if finished.output.strip():
         result["output"] = finished.output.rstrip()
+    if deed := next((inputs.unobservable for inputs in finished.inputs if inputs.unobservable), None):
+        result["uncacheable"] = f"it {deed}"
     result["seconds"] = round(finished.seconds, 3)
     return result

@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping
 from importlib.machinery import all_suffixes
 
 UNREADABLE = "not a regular file"
+ABSENT = FileNotFoundError.__name__
 _MODULE_ENDINGS = ("", f"{os.sep}__init__.py", *all_suffixes())
 _stat, _lstat, _readlink = os.stat, os.lstat, os.readlink  # as they are before a worker observes them
 
@@ -37,18 +38,22 @@ def _kind(path: str) -> str:
 
 def _status(path: str) -> str:
     """What `stat` tells. A check that asks for a size or a time depends on it."""
-    status = _stat(path)
-    return f"{_kind(path)} {status.st_size} {status.st_mtime_ns}"
+    told = [(s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for s in (_lstat(path), _stat(path))]
+    return f"{_kind(path)} {told}"
+
+
+def _names(path: str) -> list[str]:
+    """Less the folder of bytecode, which comes and goes."""
+    return [name for name in os.listdir(path) if name != "__pycache__"]
 
 
 def _listing(path: str) -> str:
-    return digest("/".join(os.listdir(path)))
+    return digest("/".join(_names(path)))
 
 
 def _entries(path: str) -> str:
-    """What `scandir` tells, whose entries answer `stat` without being seen."""
-    files = [os.path.join(path, name) for name in os.listdir(path)]
-    return digest(repr([(file, _safely(_kind if os.path.isdir(file) else _status, file)) for file in files]))
+    """What `scandir` tells without a call of `stat`."""
+    return digest(repr([(name, _safely(_kind, os.path.join(path, name))) for name in _names(path)]))
 
 
 def _distributions(path: str) -> str:
@@ -66,6 +71,8 @@ def _exists(path: str) -> bool:
 
 _OF_PATHS: dict[str, Callable[[str], str]] = {
     "file": _content,
+    "output": _content,  # as the check left it
+    "appended": lambda path: "",  # such as a log, which others add to as well
     "path": _kind,
     "status": _status,
     "destination": os.path.realpath,

@@ -6,7 +6,7 @@ import os
 import re
 import site
 import sys
-from contextlib import suppress
+from collections.abc import Iterable
 from functools import cache
 
 from ledger.run.fingerprints import digest, fingerprint
@@ -14,17 +14,17 @@ from ledger.run.fingerprints import digest, fingerprint
 FRAMEWORK = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 _STANDARD_LIBRARY = os.path.dirname(os.__file__)
 _SITES = [*site.getsitepackages(), site.getusersitepackages()]
+LIBRARY_FOLDERS = (*_SITES, _STANDARD_LIBRARY)
 
-# Packages whose compiled code reaches files only through Python, where it is seen.
+# Packages whose compiled code reaches files only through Python, or as `worker/compiled.py` lists.
 _TRANSPARENT = {
     *("flint", "gmpy2", "mpmath", "numpy", "pandas", "scipy", "sympy"),
     *("absl", "filelock", "jax", "jaxlib", "ml_dtypes", "optax"),
     *("PIL", "contourpy", "fontTools", "kiwisolver", "matplotlib"),
     *("cycler", "dateutil", "opt_einsum", "packaging", "pyparsing", "six.py"),
     *("_pytest", "hypothesis", "pluggy", "pytest"),
-    *("markupsafe", "orjson", "psutil", "yaml"),
+    *("markupsafe", "orjson", "psutil", "pyarrow", "tqdm", "yaml"),
 }
-_OPAQUE_PARTS = ("_fast_matrix_market", "_dbm", "_gdbm", "_tkinter", "_posixshmem")
 
 
 @cache
@@ -40,7 +40,15 @@ def package_of(path: str) -> str | None:
 
 def is_transparent(path: str) -> bool:
     package = package_of(path)
-    return (package == "" or package in _TRANSPARENT) and not any(part in path for part in _OPAQUE_PARTS)
+    return package == "" or package in _TRANSPARENT
+
+
+def is_within(path: str, folder: str) -> bool:
+    return (path + os.sep).startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def is_environment(folder: str | os.PathLike[str]) -> bool:
+    return any(os.path.exists(os.path.join(folder, sign)) for sign in ("pyvenv.cfg", "conda-meta"))
 
 
 def _site_entries() -> list[str]:
@@ -60,20 +68,20 @@ def is_as_installed(path: str) -> bool:
 
 @cache
 def _recorded_checksums() -> set[bytes]:
-    checksums = set()
-    for path in _site_entries():
-        with suppress(OSError), open(os.path.join(path, "RECORD"), "rb") as record:
-            checksums.update(re.findall(rb"\.py,sha256=([\w-]+)", record.read()))
-    return checksums
+    from importlib.metadata import distributions
+
+    records = "".join(found.read_text("RECORD") or "" for found in distributions(path=_SITES))
+    return set(re.findall(rb"\.py,sha256=([\w-]+)", records.encode()))
 
 
-def versions() -> dict[str, str]:
-    """Python's version and each installed distribution's."""
+def versions(names: Iterable[str] | None = None) -> dict[str, str]:
+    """Python's version, and that of each named distribution that is installed. By default, of all."""
+    from importlib.metadata import distributions
+
     found = {"python": sys.version.split()[0]}
-    for path in _site_entries():
-        name, _, version = os.path.basename(path).removesuffix(".dist-info").partition("-")
-        if path.endswith(".dist-info"):
-            found.setdefault(name.lower().replace("_", "-"), version)
+    for wanted in [None] if names is None else names:
+        for distribution in distributions(name=wanted, path=_SITES):
+            found.setdefault(wanted or distribution.name.lower().replace("_", "-"), distribution.version)
     return found
 
 
@@ -90,8 +98,7 @@ def sources_fingerprint(folder: str) -> str:
     """Covers the Python files below `folder`, wherever that folder is."""
     found = []
     for parent, folders, names in os.walk(folder):
-        is_environment = "pyvenv.cfg" in names or "conda-meta" in folders
-        folders[:] = [] if is_environment else [name for name in folders if name.isidentifier()]
+        folders[:] = [] if is_environment(parent) else [name for name in folders if name.isidentifier()]
         for name in names:
             if name.endswith(".py"):
                 file = os.path.join(parent, name)

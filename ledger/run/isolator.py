@@ -1,13 +1,15 @@
 """The isolating function: `Isolator.run` takes one job through a process of its own, within its limits."""
 
+import os
 import signal
 import sys
 import threading
 import time
-from typing import Any
 
 from ledger.run.jobs import Context, Finished, Inputs, Job
+from ledger.run.messages import Ended, Noted
 from ledger.run.preloads import weight_class
+from ledger.run.privacy import Privacy
 from ledger.run.process import WorkerProcess
 
 MAX_OUTPUT_MB = 256
@@ -16,12 +18,17 @@ _WATCH_SECONDS = 0.05
 _FORMULAS = -1
 
 
+def _ended(status: int) -> Ended:
+    return {"event": "ended", "level": "host", "status": status, "peak_kb": 0, "strays": False}
+
+
 class Isolator:
     """Keeps its workers between jobs. Only libraries and a module's import are ever carried over."""
 
     def __init__(self, context: Context, scratch: str) -> None:
         self._context, self._scratch = context, scratch
         self._forking = sys.platform == "linux" and not context.spawn
+        self._privacy = Privacy([context.root, context.origin or context.root], os.environ)
         self._workers: dict[int, WorkerProcess] = {}
         self._lock = threading.Lock()  # guards what follows against the watchdog
         self._busy: WorkerProcess | None = None
@@ -35,7 +42,7 @@ class Isolator:
         worker = self._worker(slot, job)
         self._start_clock(worker, job.timeout if worker.host else _LIBRARY_SECONDS)
         worker.send(job.message(self._context))
-        finished, ending = self._converse(worker, job)
+        finished, ending, privacy = self._converse(worker, job)
         with self._lock:
             self._busy, broken_limit, self._broken_limit = None, self._broken_limit, None
         finished.seconds = time.monotonic() - self._since
@@ -43,9 +50,13 @@ class Isolator:
         finished.inputs += worker.library_inputs + worker.module_inputs
         if broken_limit or ending is None or not (self._forking or slot == _FORMULAS):
             status = self._workers.pop(slot).close()
-            ending = ending or {"status": status or 1}
+            ending = ending or _ended(status or 1)
         if failure := broken_limit or self._failure(ending, replied=bool(finished.reply)):
             finished.reply = {"failure": failure}
+        if slot != _FORMULAS or "failure" in finished.reply:
+            finished.reply = privacy.reply(finished.reply)
+        passed = "result" in finished.reply and finished.reply["result"]["outcome"] == "passed"
+        finished.output = "" if passed else privacy.text(finished.output)
         return finished
 
     def _worker(self, slot: int, job: Job) -> WorkerProcess:
@@ -67,38 +78,40 @@ class Isolator:
     def _host_of(job: Job) -> str:
         return job.module or f"<{job.form}>"
 
-    def _converse(self, worker: WorkerProcess, job: Job) -> tuple[Finished, dict[str, Any] | None]:
+    def _converse(self, worker: WorkerProcess, job: Job) -> tuple[Finished, Ended | None, Privacy]:
         """What the job replied, and how its process ended: None if the whole worker is gone."""
-        finished = Finished({})
+        finished, privacy = Finished({}), self._privacy
         while message := worker.receive():
-            if "reply" in message:
-                finished.reply = message["reply"]
-                if reach := message.get("reach"):
-                    finished.reaches.append(reach)
-                if "final" in message:
-                    return finished, {"status": 0}
-                if message["inputs"]["read"] or message["inputs"]["unobservable"]:
-                    finished.inputs.append(Inputs(**message["inputs"]))
-            elif "ended" in message:
-                worker.host = self._host_of(job) if message["ended"] == "check" else None
-                return finished, message
-            else:
+            if message["event"] == "ended":
+                worker.host = self._host_of(job) if message["level"] == "check" else None
+                return finished, message, privacy
+            if message["event"] == "loaded":
                 self._start_clock(worker, job.timeout)
-                inputs = Inputs(**message["inputs"])
-                worker.module_inputs = [inputs] if message["loaded"] == "host" else []
-                if message["loaded"] == "template" and (inputs.read or inputs.unobservable):
-                    worker.library_inputs.append(inputs)
-        return finished, None
+                inputs = self._inputs(message["inputs"])
+                worker.module_inputs = inputs if message["level"] == "host" else []
+                worker.library_inputs += inputs if message["level"] == "template" else []
+                continue
+            finished.reply, privacy = message["reply"], privacy.with_variables(message["variables"])
+            finished.reaches += filter(None, [message["reach"]])
+            if message["inputs"] is None:
+                return finished, _ended(0), privacy
+            finished.inputs += self._inputs(message["inputs"])
+        return finished, None, privacy
 
-    def _failure(self, ending: dict[str, Any], *, replied: bool) -> str | None:
-        if ending.get("peak_kb", 0) / 1024 > self._context.memory_mb:
+    def _inputs(self, noted: Noted) -> list[Inputs]:
+        if noted["unobservable"]:
+            noted["unobservable"] = self._privacy.without_paths(noted["unobservable"])
+        return [Inputs(**noted)] if noted["read"] or noted["unobservable"] else []
+
+    def _failure(self, ending: Ended, *, replied: bool) -> str | None:
+        if ending["peak_kb"] / 1024 > self._context.memory_mb:
             return self._over_memory()
         if (status := ending["status"]) < 0:
             name = signal.Signals(-status).name if -status in set(signal.Signals) else f"signal {-status}"
             return f"the check's process crashed with {name}."
         if status or not replied:
             return f"the check's process exited with status {status} before the check had finished."
-        if ending.get("strays"):
+        if ending["strays"]:
             return "the check left a process running, which was killed. Wait for what the check starts."
         return None
 

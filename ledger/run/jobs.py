@@ -1,6 +1,6 @@
 """What the runner is asked to do, and what comes back."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Protocol
@@ -11,6 +11,7 @@ from ledger.check.seeding import derive
 from ledger.check.sharing import seed_name
 from ledger.outcomes import OutsideKind
 from ledger.run.fingerprints import digest
+from ledger.run.messages import Reply, Request
 from ledger.run.trials import Fault, Reach
 
 
@@ -47,11 +48,11 @@ class Job:
         """Equal for jobs that ask the same question."""
         return digest(orjson.dumps((self.form, self.target, self.options, self.reported)))
 
-    def message(self, context: Context) -> dict[str, Any]:
+    def message(self, context: Context) -> Request:
         seed = context.seed
         return {
             "origin": context.origin,
-            "fault": self.fault and tuple(self.fault),
+            "fault": tuple(self.fault) if self.fault else None,
             "form": self.form,
             "target": self.target,
             "module": self.module,
@@ -66,10 +67,12 @@ class Job:
 
 @dataclass(frozen=True)
 class Inputs:
-    """What one process read. Many checks have those of their template and their module in common."""
+    """What one process read and wrote. Those of a template or a module belong to many checks."""
 
     read: dict[str, str]
-    unobservable: str | None = None
+    unobservable: str | None = None  # the first thing that it did which the cache cannot follow
+    changed: Sequence[str] = ()  # the inputs that changed while it ran
+    blind_since: float | None = None  # the time from which it may have read any file unseen
 
     @cached_property
     def encoded(self) -> bytes:
@@ -82,7 +85,7 @@ class Inputs:
 
 @dataclass(slots=True)
 class Finished:
-    reply: dict[str, Any]  # with one of the keys `result`, `value`, `needs` and `failure`
+    reply: Reply
     inputs: list[Inputs] = field(default_factory=list)
     output: str = ""
     seconds: float = 0

@@ -6,13 +6,13 @@ import subprocess
 import sys
 import tempfile
 from contextlib import suppress
-from typing import Any
 
 import orjson
 import psutil
 
 from ledger.run.environment import scratch_environment, worker_command, worker_environment
 from ledger.run.jobs import Context, Inputs
+from ledger.run.messages import Message, Request
 
 _OUTPUT_KEPT = 4000
 
@@ -26,11 +26,7 @@ class WorkerProcess:
         self.library_inputs: list[Inputs] = []
         self.module_inputs: list[Inputs] = []
         self.host: str | None = None  # what it is ready to run without another import
-        self._output = tempfile.TemporaryFile("a+b", buffering=0, dir=scratch)  # noqa: SIM115
-        if sys.platform != "win32":
-            import fcntl
-
-            fcntl.fcntl(self._output, fcntl.F_SETFL, os.O_APPEND)
+        self._output = tempfile.TemporaryFile("w+b", buffering=0, dir=scratch)  # noqa: SIM115
         self._process = subprocess.Popen(
             worker_command("server", "serve", mode, import_path(context)),
             stdin=subprocess.PIPE,
@@ -43,19 +39,19 @@ class WorkerProcess:
         assert self._process.stdin and self._process.stdout
         self._jobs, self._messages = self._process.stdin, self._process.stdout
 
-    def send(self, message: dict[str, Any] | None) -> None:
+    def send(self, message: Request | None) -> None:
         """None ends the host."""
         with suppress(OSError):  # it has died, which `receive` will tell
             self._jobs.write((orjson.dumps(message) if message else b"") + b"\n")
             self._jobs.flush()
 
-    def receive(self) -> dict[str, Any] | None:
+    def receive(self) -> Message | None:
         """The next message, or None once the process is gone or has been cut off in mid-sentence."""
         try:
-            message = orjson.loads(self._messages.readline())
+            message: Message = orjson.loads(self._messages.readline())
         except orjson.JSONDecodeError:
             return None
-        return message if isinstance(message, dict) else None
+        return message if isinstance(message, dict) and "event" in message else None
 
     @property
     def status(self) -> int | None:
@@ -71,8 +67,9 @@ class WorkerProcess:
             return ""
         self._output.seek(max(0, size - _OUTPUT_KEPT))
         text = self._output.read(_OUTPUT_KEPT).decode(errors="replace")
-        self._output.truncate(0)
-        return text
+        self._output.seek(0)  # the worker shares this position, and is idle
+        self._output.truncate()
+        return text.split("\n", 1)[-1] if size > _OUTPUT_KEPT else text
 
     def memory_mb(self) -> float:
         """Of the template, plus what each process below it holds beyond that."""

@@ -1,16 +1,19 @@
 """From claims to their checks' results, through the cache."""
 
-import os
 import sys
 import time
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass
+from pathlib import Path
 
 from ledger.read import Claim, Ledger
 from ledger.records import CheckResult
-from ledger.run.cache import Cache
-from ledger.run.jobs import Context, Job
+from ledger.run.cache import Cache, Reuse, Shelf, in_ci
+from ledger.run.jobs import Context, Finished, Job
+from ledger.run.present import Mirror, Present
+from ledger.run.privacy import Privacy
+from ledger.run.settling import MOST_RERUNS, Settling
 from ledger.run.store import Store
 
 _FLUSH_SECONDS = 1
@@ -24,10 +27,19 @@ class Options:
     seed: int | None = None
     scheduler: str | None = None
     progress: bool = False
+    after_verify: bool = False  # in CI, take what `ledger verify` has just computed
+    mirror: Mirror | None = None  # the ledger is another revision's
+    lent: tuple[Shelf, ...] = ()  # further results to try
+
+    @property
+    def reuse(self) -> Reuse:
+        if self.fresh:
+            return "none"
+        return ("this job" if self.after_verify else "none") if in_ci() else "any"
 
     @property
     def ignores_cache(self) -> bool:
-        return self.fresh or os.environ.get("CI", "").lower() not in ("", "0", "false")
+        return self.reuse != "any"
 
 
 def context_of(ledger: Ledger, options: Options) -> Context:
@@ -52,8 +64,6 @@ def jobs_of(ledger: Ledger, claim: Claim) -> list[Job]:
 
 def run_checks(ledger: Ledger, ids: Iterable[str], options: Options) -> dict[str, list[CheckResult]]:
     """The results of each named claim's checks. A check that several claims share runs once."""
-    context = context_of(ledger, options)
-    cache = Cache(Store(ledger.root), context, fresh=options.ignores_cache)
     keys: dict[str, list[str]] = {}
     jobs: dict[str, Job] = {}
     for name in ids:
@@ -64,59 +74,101 @@ def run_checks(ledger: Ledger, ids: Iterable[str], options: Options) -> dict[str
                 jobs[key := f"{key} {job.timeout}"] = job
             keys[name].append(key)
 
-    results: dict[str, CheckResult] = {}
-    recalled = jobs
-    while pending := _recall(recalled, cache, results):
-        results |= _run(pending, context, cache, ledger.settings.jobs, options)
-        # A check that ran, or its author meanwhile, may have changed what a recalled one reads.
-        recalled = {key: job for key, job in recalled.items() if job not in pending}
-        cache.look_again()
-    if not options.selection:
-        cache.keep_only(set(jobs))
+    results = _Run(ledger, jobs, options).settle()
     return {name: [results[key] for key in claim_keys] for name, claim_keys in keys.items()}
 
 
-def _recall(
-    jobs: dict[str, Job], cache: Cache, results: dict[str, CheckResult]
-) -> dict[Job, tuple[str, str]]:
-    """Put what the cache knows in `results`, and return the other jobs with their keys and reasons."""
-    pending = {}
-    for key, job in jobs.items():
-        if isinstance(earlier := cache.recall(key, job), str):
-            pending[job] = key, earlier
-        else:
-            earlier["cached"], earlier["ran_because"] = True, "nothing that it reads has changed"
-            results[key] = earlier
-    return pending
+class _Run:
+    def __init__(self, ledger: Ledger, jobs: dict[str, Job], options: Options) -> None:
+        self._keys, self._options = {job: key for key, job in jobs.items()}, options
+        self._lanes = options.jobs or ledger.settings.jobs
+        self._context = context = context_of(ledger, options)
+        self._present = Present(context.root, options.mirror)
+        shelf = Shelf(Store(Path(self._present.root)), "revision " if options.mirror else "")
+        self._cache = Cache(shelf, context, self._present, options.reuse, options.lent)
+        if options.mirror:
+            self._context = context._replace(paths=tuple(dict.fromkeys(context.paths + options.mirror.paths)))
+        self._settling = Settling(context.root, self._present)
+        self._privacy = Privacy([self._present.root], {})
+        self._results: dict[str, CheckResult] = {}
 
+    def settle(self) -> dict[str, CheckResult]:
+        """Go on until no result, new or reused, rests on an input that has changed since it was read."""
+        reused, again = list(self._keys), dict[Job, str]()
+        while pending := self._recall(reused) | again:
+            reused = [job for job in reused if job not in pending]
+            self._run(pending)
+            changed, hopeless = self._settling.review()
+            self._cache.look_again()
+            again = {
+                job: f"{self._present.described(name)} changed during the run"
+                for job, name in changed.items()
+            }
+            for job, name in hopeless.items():
+                self._give_up(job, name)
+        self._cache.flush()
+        if not self._options.selection:
+            self._cache.keep_only(set(self._results))
+        return self._results
 
-def _run(
-    pending: dict[Job, tuple[str, str]], context: Context, cache: Cache, lanes: int | None, options: Options
-) -> dict[str, CheckResult]:
-    from tqdm import tqdm
+    def _recall(self, jobs: list[Job]) -> dict[Job, str]:
+        """Take what the cache knows, and return the other jobs with the reasons why they have to run."""
+        pending = {}
+        for job in jobs:
+            if isinstance(earlier := self._cache.recall(self._keys[job], job), str):
+                pending[job] = earlier
+            else:
+                earlier["cached"], earlier["ran_because"] = True, "nothing that it reads has changed"
+                self._results[self._keys[job]] = earlier
+        return pending
 
-    from ledger.run.execution import execute, result_of
+    def _give_up(self, job: Job, name: str) -> None:
+        message = (
+            f"{self._present.described(name)} changed after each of the check's {MOST_RERUNS + 1} runs, "
+            "so no verdict can rest on it. Write to a file that no check has read, or to a temporary folder."
+        )
+        self._results[self._keys[job]] = {
+            "check": self._results[self._keys[job]]["check"],
+            "outcome": "error",
+            "message": self._privacy.without_paths(message),
+        }
 
-    results = {}
-    flushed = time.monotonic()
-    hidden = not (options.progress and sys.stderr.isatty())
-    try:
-        with (
-            tqdm(total=len(pending), unit="check", leave=False, disable=hidden, miniters=0) as bar,
-            closing(execute(list(pending), context, options.jobs or lanes, options.scheduler)) as batches,
+    def _run(self, pending: dict[Job, str]) -> None:
+        from tqdm import tqdm
+
+        from ledger.run.execution import execute
+
+        self._settling.prepare(list(pending))
+        # Checks that keep getting in each other's way run one at a time.
+        lanes = 1 if any(self._settling.reruns[job] > 1 for job in pending) else self._lanes
+        flushed = time.monotonic()
+        hidden = not (self._options.progress and sys.stderr.isatty())
+        try:
+            with (
+                tqdm(total=len(pending), unit="check", leave=False, disable=hidden, miniters=0) as bar,
+                closing(execute(list(pending), self._context, lanes, self._options.scheduler)) as batches,
+            ):
+                for batch in batches:
+                    for job, finished in batch:
+                        self._record(job, finished, pending[job])
+                    bar.update(len(batch))
+                    if time.monotonic() - flushed > _FLUSH_SECONDS:
+                        self._cache.flush()
+                        flushed = time.monotonic()
+        finally:
+            self._cache.flush()
+
+    def _record(self, job: Job, finished: Finished, reason: str) -> None:
+        from ledger.run.execution import result_of
+
+        key, seconds = self._keys[job], finished.seconds + finished.shared_seconds
+        finished.inputs = list(map(self._present.renamed, finished.inputs))
+        result = self._results[key] = result_of(job, finished)
+        if self._settling.reruns[job] and (
+            changed := [n for group in finished.inputs for n in group.changed]
         ):
-            for batch in batches:
-                for job, finished in batch:
-                    key, reason = pending[job]
-                    result = results[key] = result_of(job, finished)
-                    cache.remember(
-                        key, job, result, finished.inputs, finished.seconds + finished.shared_seconds
-                    )
-                    result["cached"], result["ran_because"] = False, reason
-                bar.update(len(batch))
-                if time.monotonic() - flushed > _FLUSH_SECONDS:
-                    cache.flush()
-                    flushed = time.monotonic()
-    finally:
-        cache.flush()
-    return results
+            deed = f"it changes {self._present.described(changed[0])} as it runs"
+            result.setdefault("uncacheable", self._privacy.without_paths(deed))
+        self._cache.remember(key, job, result, finished.inputs, seconds)
+        self._settling.add(job, finished)
+        result["cached"], result["ran_because"] = False, self._privacy.without_paths(reason)

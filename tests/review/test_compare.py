@@ -117,6 +117,15 @@ def test_a_macro_rewords_the_statements_that_use_it():
     assert "The seed changed: 0 → 1" in markdown
 
 
+def test_the_whole_fits_in_a_job_summary():
+    old, new = (
+        document(*(claim(id=str(n), statement=f"{word} " * 300) for n in range(MAX_ITEMS)))
+        for word in ("оценка", "граница")
+    )
+    markdown = compare(old, new, "main").markdown
+    assert len(markdown.encode()) < 2**20 / 9 and markdown.endswith(" more")
+
+
 def test_long_lists_are_cut_with_their_count():
     markdown = compare(
         document(*(claim(id=str(n)) for n in range(MAX_ITEMS + 7))), document(), "main"

@@ -79,3 +79,57 @@ def test_an_unreadable_revision_is_no_pass(chain):
     result = chain.ledger("diff", "HEAD")
     assert result.exit_code == 2
     assert "The ledger at HEAD is unreadable" in result.stderr
+
+
+@pytest.fixture
+def tallied(project, tmp_path):
+    """Returns the checks that have run since it was last asked."""
+    tally = tmp_path / "tally"
+    for name in "ab":
+        project.write(f"{name}.txt", "1")
+        project.write(
+            f"checks/{name}.py",
+            f"""
+            import ledger
+
+            @ledger.symbolic
+            def one(ev):
+                print({name!r}, file=open({str(tally)!r}, "a"))
+                ev.equal(int(open("{name}.txt").read()), 1)
+            """,
+        )
+    project.write("tests/test_c.py", f"def test_c(): assert open({str(tally)!r}, 'a').write('c ') == 2")
+    checks = {"a": "checks.a:one", "b": "checks.b:one", "c": "{pytest: 'tests/test_c.py::test_c'}"}
+    claims = (
+        f"- {{id: {name}, status: proved, statement: x, check: {check}}}" for name, check in checks.items()
+    )
+    project.write("claims/a.yaml", "\n".join(["claims:", *claims]))
+    project.commit()
+
+    def ran():
+        names = "".join(sorted(tally.read_text().split()))
+        tally.write_text("")
+        return names
+
+    return ran
+
+
+def test_only_what_differs_runs_on_either_side(project, tallied):
+    project.ledger("verify")
+    assert tallied() == "abc"
+    project.write("a.txt", "2")
+    for expected in ("a", ""):
+        assert "`a`: holds → **refuted**" in project.ledger("diff", "HEAD").stdout
+        assert tallied() == expected
+    project.ledger("diff", "HEAD", "--fresh")
+    assert tallied() == "aabbcc"
+
+
+def test_in_ci_only_this_jobs_results_are_reused(project, tallied, monkeypatch):
+    monkeypatch.setenv("CI", "true")
+    project.write("a.txt", "2")
+    project.ledger("verify")
+    assert tallied() == "abc"
+    assert (project.ledger("diff", "HEAD").exit_code, tallied()) == (1, "a")
+    monkeypatch.setenv("GITHUB_RUN_ID", "another")
+    assert (project.ledger("diff", "HEAD").exit_code, tallied()) == (1, "aabc")

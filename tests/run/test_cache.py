@@ -1,6 +1,10 @@
 import os
 import random
+import shutil
 import sqlite3
+from importlib.util import find_spec
+from pathlib import Path
+from time import sleep
 
 import pytest
 
@@ -190,3 +194,81 @@ def test_a_full_disk_leaves_no_report_that_could_pass_for_this_run(small):
     assert "Cannot write" in small.output
     assert list((small.root / "reports").iterdir()) == []
     assert small.verify()["a"]["verdict"] == "refuted"
+
+
+def test_times_are_inputs_only_of_the_checks_that_ask(folder):
+    expressions = {
+        "entry": "int(max(os.scandir('runs'), key=lambda run: run.stat().st_mtime).name)",
+        "changed": "int(max(pathlib.Path('files').iterdir(), key=os.path.getctime).name)",
+        "names": "len(list(os.scandir('runs'))) - 1",
+    }
+    folder.write("checks.py", module(expressions))
+    folder.claims(*({"id": name, "check": f"checks:{name}"} for name in expressions))
+    for name, time in (("2", 1e9), ("1", 1.1e9)):
+        os.utime(folder.write(f"runs/{name}/x", "").parent, (time, time))
+        os.utime(folder.write(f"files/{name}", ""), (1e9, 1e9))
+        sleep(0.02)
+    assert {entry["verdict"] for entry in folder.verify().values()} == {"holds"}
+    folder.write("runs/2/checkpoint", "")
+    os.utime(folder.root / "files/2", (1e9, 1e9))
+    entries = folder.verify()
+    assert rerun(entries) == {"entry", "changed"}
+    assert entries["entry"]["verdict"] == entries["changed"]["verdict"] == "refuted"
+
+
+def test_a_check_says_why_it_is_never_cached(folder):
+    folder.write(
+        "tests/test_a.py", "from datetime import datetime\ndef test_a(): assert datetime.now().year > 1"
+    )
+    folder.claims({"id": "a", "check": {"pytest": "tests/test_a.py::test_a"}})
+    folder.verify()
+    (check,) = folder.verify()["a"]["checks"]
+    assert (check["cached"], check["uncacheable"]) == (False, "it may read the date, in test_a.py")
+
+
+def test_files_that_trusted_compiled_code_opens_are_inputs(folder):
+    fonts = Path(find_spec("matplotlib").origin).parent / "mpl-data/fonts/ttf"
+    prelude = (
+        "from PIL import ImageFont\nfrom scipy.optimize._highspy._core import _Highs\n"
+        "def columns(): (solver := _Highs()).readModel('model.lp'); return solver.getNumCol()"
+    )
+    expressions = {"font": "1 + ('Serif' in ImageFont.truetype('a.ttf').getname()[0])", "model": "columns()"}
+    folder.write("checks.py", module(expressions, prelude))
+    folder.claims(*({"id": name, "check": f"checks:{name}"} for name in expressions))
+    for font, cost, verdict in (("Sans", "x", "holds"), ("Serif", "x + y", "refuted")):
+        shutil.copy(fonts / f"DejaVu{font}.ttf", folder.root / "a.ttf")
+        folder.write("model.lp", f"min\n {cost}\nst\n x >= 1\nend\n")
+        assert [entry["verdict"] for entry in folder.verify().values()] == [verdict] * 2
+    assert rerun(folder.verify()) == set()
+
+
+def test_progress_bars_and_temporary_files_are_cached(folder):
+    prelude = """
+import shutil, tempfile, tqdm, tqdm.auto
+def through_folder(bring):
+    with tempfile.TemporaryDirectory() as scratch:
+        os.makedirs(f"{scratch}/a/b")
+        bring(os.path.abspath("n.txt"), f"{scratch}/a/n")
+        return int(open(f"{scratch}/a/n").read())
+def through_file():
+    with tempfile.NamedTemporaryFile("w") as file, tempfile.TemporaryFile():
+        print(1, file=file, flush=True)
+        return int(open(file.name).read())
+"""
+    readers = {
+        name: f"through_folder({name.replace('_', '.')})" for name in ("shutil_copy", "os_link", "os_symlink")
+    }
+    expressions = readers | {
+        "bar": "sum(tqdm.tqdm([1])) * sum(tqdm.auto.trange(2))",
+        "file": "through_file()",
+    }
+    folder.write("checks.py", module(expressions, prelude))
+    folder.write("n.txt", "1")
+    folder.write("test_a.py", "def test_a(tmp_path): assert (tmp_path / 'a').write_text('a') == 1")
+    bound = {"id": "bound", "check": {"pytest": "test_a.py::test_a"}}
+    folder.claims(bound, *({"id": name, "check": f"checks:{name}"} for name in expressions))
+    assert {entry["verdict"] for entry in folder.verify().values()} == {"holds"}
+    folder.write("n.txt", "2")
+    folder.write("unrelated.txt", "")
+    entries = folder.verify()
+    assert rerun(entries) == readers.keys(), [entry["checks"][0]["ran_because"] for entry in entries.values()]

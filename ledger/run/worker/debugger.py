@@ -14,10 +14,11 @@ from ledger.check.seeding import seed_globals
 from ledger.check.sharing import use_run_seed
 from ledger.check.source import unwrapped
 from ledger.run.installation import FRAMEWORK
-from ledger.run.worker.tasks import Message, import_checks, setting_of
+from ledger.run.messages import Request
+from ledger.run.worker.tasks import import_checks, setting_of
 
 
-def debug(job: Message, paths: list[str]) -> None:
+def debug(job: Request, paths: list[str]) -> None:
     """Stop at the check's first line, and again where a comparison fails or an exception arises."""
     sys.path[:0] = paths
     use_run_seed(job["seed"])

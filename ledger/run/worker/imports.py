@@ -12,12 +12,11 @@ from typing import Any, NoReturn
 from ledger.check.seeding import seed_module
 from ledger.run.fingerprints import digest
 from ledger.run.installation import is_as_installed, is_transparent, package_of
-from ledger.run.worker import inputs
+from ledger.run.worker import compiled, inputs
 
-_CALENDAR_CALLS = (b".now", b".utcnow", b".today", b'"now"', b"'now'", b'"today"', b"'today'")
 source_edits: list[Callable[[str, str], str]] = []  # from a user's file and its text to the text to run
 _get_code, _exec_module = SourceFileLoader.get_code, SourceFileLoader.exec_module
-_find_spec, _create_extension = FileFinder.find_spec, ExtensionFileLoader.create_module
+_find_spec, _execute_extension = FileFinder.find_spec, ExtensionFileLoader.exec_module
 
 
 def observe_imports() -> None:
@@ -31,7 +30,7 @@ def observe_imports() -> None:
         (SourceFileLoader, "get_code", _fresh_code),
         (SourceFileLoader, "exec_module", _execute_and_seed),
         (FileFinder, "find_spec", _note_search),
-        (ExtensionFileLoader, "create_module", _note_extension),
+        (ExtensionFileLoader, "exec_module", _note_extension),
     ):
         setattr(owner, name, replacement)
 
@@ -54,13 +53,12 @@ def _fresh_code(loader: Any, name: str) -> CodeType | None:
     package = package_of(path)
     if package == "" or (package and not _edited_in_place(path)):
         inputs.note_path("file", path)
+        if not is_transparent(path):
+            compiled.see_source(loader.get_data(path), path)
         return _get_code(loader, name)
     with inputs.unseen:
         source = loader.get_data(path)
     inputs.note(f"file {path}", digest(source))
-    # `datetime` reads the clock from C, out of sight.
-    if (b"datetime" in source or b"Timestamp" in source) and any(call in source for call in _CALENDAR_CALLS):
-        inputs.note_unobservable(f"may read the date, in {os.path.basename(path)}")
     code: CodeType = loader.source_to_code(source, loader.path)
     if package is None:
         text = decode_source(source)
@@ -96,7 +94,6 @@ def _note_search_folder(folder: str) -> NoReturn:
     raise ImportError  # the next hook does the work
 
 
-def _note_extension(loader: ExtensionFileLoader, spec: Any) -> ModuleType:
-    if not is_transparent(loader.path):
-        inputs.note_unobservable(f"loaded the compiled extension {spec.name}")
-    return _create_extension(loader, spec)
+def _note_extension(loader: ExtensionFileLoader, module: ModuleType) -> None:
+    _execute_extension(loader, module)
+    compiled.see_extension(module, loader.name, loader.path)

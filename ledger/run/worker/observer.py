@@ -2,15 +2,17 @@
 
 import genericpath
 import os
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator
+from importlib import import_module
 from types import FrameType
 from typing import Any
 
 from ledger.run.environment import SCRATCH_VARIABLES
 from ledger.run.installation import is_transparent, package_of
-from ledger.run.worker import inputs
+from ledger.run.worker import compiled, inputs, scanning
 from ledger.run.worker.imports import observe_imports
 
 _UNOBSERVABLE_EVENTS = {
@@ -25,12 +27,24 @@ _UNOBSERVABLE_EVENTS = {
     ),
     **dict.fromkeys(("ctypes.dlopen", "ctypes.dlsym", "ctypes.call_function"), "called C through ctypes"),
     "sqlite3.connect": "opened a database",
+    **dict.fromkeys(("os.getxattr", "os.listxattr"), "read a file's extended attributes"),
+}
+# C answers these out of sight, so they are looked for in the user's source.
+_UNSEEN_CLOCKS = {
+    "the date": re.compile(
+        rb"\.(now|utcnow|today)\s*\("
+        rb"|\A(?=.*(?:datetime|Timestamp|pandas)).*(\.(now|utcnow|today)\b|['\"](now|today)['\"])",
+        re.DOTALL,
+    ),
+    "when a file was last read": re.compile(rb"st_atime|getatime"),
 }
 _ASKS_ONLY_THE_KIND = {
     *("exists", "lexists", "isfile", "isdir", "islink", "is_file", "is_dir", "is_symlink"),
     *("realpath", "_joinrealpath", "resolve", "checkcache", "updatecache"),
+    *("_rewrite_test",),  # pytest, for bytecode that it is not let use
 }
 _CLOCKS = ("time", "perf_counter", "monotonic", "process_time", "thread_time", "clock_gettime")
+bound_test_files: list[str] = []
 
 
 class _Watched:
@@ -48,18 +62,24 @@ class _Watched:
 def observe() -> None:
     observe_imports()
     _watch(os, ("stat", "lstat"), _see_stat)
+    _watch(os, ("fstat", "statvfs", "fstatvfs"), _see_descriptor)
     _watch(os, ("access", "readlink"), _see_probe)
     _watch(time, (*_CLOCKS, *(f"{clock}_ns" for clock in _CLOCKS)), _see_clock)
     _watch(time, ("localtime", "gmtime", "strftime", "ctime", "asctime"), _see_clock)
+    urandom = os.urandom
     _watch(os, ("urandom", "getrandom"), _see_entropy)
-    _watch(sys.modules.get("random"), ("_urandom",), _see_entropy)
+    if random := sys.modules.get("random"):  # it has taken the unwatched function, under a name of its own
+        _watch(random, tuple(name for name, held in vars(random).items() if held is urandom), _see_entropy)
+    os.scandir = scanning.scandir
+    os.supports_fd.add(os.scandir)
     _watch_environment(type(os.environ))
     for name in ("exists", "isfile", "isdir"):  # Windows answers these from C
         setattr(os.path, name, getattr(genericpath, name))
-    if sys.platform != "win32":
-        import _posixsubprocess
-
-        _watch(_posixsubprocess, ("fork_exec",), lambda caller, *_: _see_deed(caller, "started a subprocess"))
+    if sys.platform != "win32":  # `multiprocessing` starts processes here, with no audit event
+        starter = import_module("_posixsubprocess")
+        if not hasattr(starter, "fork_exec"):
+            inputs.note_unobservable("ran on a Python whose subprocesses claim-ledger cannot see", blind=True)
+        _watch(starter, ("fork_exec",), lambda caller, *_: _see_deed(caller, "started a subprocess"))
     sys.addaudithook(_audit)
 
 
@@ -90,7 +110,7 @@ def _library_is_loading(caller: FrameType) -> bool:
 
 def _see_deed(caller: FrameType, deed: str) -> None:
     if not _library_is_loading(caller):
-        inputs.note_unobservable(deed)
+        inputs.note_unobservable(deed, blind=True)
 
 
 def _see_path(caller: FrameType, kind: str, path: Any) -> None:
@@ -111,15 +131,35 @@ def _is_metadata_search(frames: list[FrameType]) -> bool:
     return any(frame.f_globals.get("__name__") == "importlib.metadata" for frame in frames[:2])
 
 
+def _is_housekeeping(caller: FrameType) -> bool:
+    """Whether Python or pytest is only making or clearing away a folder."""
+    for frame in _callers(caller):
+        if not is_transparent(frame.f_code.co_filename):
+            break
+        module = frame.f_globals.get("__name__")
+        if module in ("tempfile", "_pytest.tmpdir") or frame.f_code.co_name in ("rmtree", "makedirs"):
+            return True
+    return False
+
+
 def _see_stat(caller: FrameType, path: Any, **options: Any) -> None:
     frames = _standard_callers(caller)
-    if options.get("dir_fd") is not None:
-        inputs.note_unobservable("worked relative to an open folder")
+    if _is_housekeeping(caller):
+        return
+    if isinstance(path, int):
+        _see_descriptor(caller)
+    elif options.get("dir_fd") is not None:
+        inputs.note_unobservable("worked relative to an open folder", blind=True)
     else:
         only_kind = _is_metadata_search(frames) or any(
             f.f_code.co_name in _ASKS_ONLY_THE_KIND for f in frames
         )
         _see_path(caller, "path" if only_kind else "status", path)
+
+
+def _see_descriptor(caller: FrameType, *args: Any) -> None:
+    if not is_transparent(caller.f_code.co_filename) or caller.f_code.co_name == "disk_usage":
+        inputs.note_unobservable("asked about an open file or a disk")
 
 
 def _see_probe(caller: FrameType, path: Any, *args: Any, **options: Any) -> None:
@@ -132,7 +172,8 @@ def _see_clock(caller: FrameType, *args: Any) -> None:
 
 
 def _see_entropy(caller: FrameType, *args: Any, **options: Any) -> None:
-    _see_deed(caller, "drew on the system's entropy")
+    if not _library_is_loading(caller):
+        inputs.note_unobservable("drew on the system's entropy")
 
 
 def _watch_environment(environment: Any) -> None:
@@ -149,26 +190,96 @@ def _watch_environment(environment: Any) -> None:
         return iterate(self)
 
     environment.__getitem__, environment.__iter__ = seen_look_up, seen_iterate
+    environment.__repr__ = lambda self: "environ(...)"  # pytest prints it, and reports are shared
+
+
+def _see_open(caller: FrameType, path: Any, mode: object, flags: int) -> None:
+    if isinstance(path, int) or _is_housekeeping(caller):
+        return
+    name = os.fsdecode(path)
+    if "__pycache__" in name and ".pyc" in name:
+        return
+    if not flags & (os.O_WRONLY | os.O_TRUNC):
+        _see_path(caller, "file", path)
+    elif flags & os.O_EXCL:
+        _see_path(caller, "path", path)
+    if flags & (os.O_WRONLY | os.O_RDWR) and not _library_is_loading(caller):
+        with inputs.unseen:
+            is_emptied = bool(flags & os.O_TRUNC) and os.access(path, os.W_OK)
+            appending = bool(flags & os.O_APPEND)
+            from_nothing = is_emptied or not (appending or os.path.lexists(path))
+        inputs.note_written(path, from_nothing=from_nothing, appending=appending)
+
+
+def _see_listing(caller: FrameType, kind: str, path: Any) -> None:
+    if caller.f_code is scanning.scandir.__code__ and caller.f_back:
+        caller = caller.f_back
+    if caller.f_code.co_filename.startswith("<frozen importlib") or _is_housekeeping(caller):
+        return
+    if isinstance(path, int):
+        inputs.note_unobservable("worked relative to an open folder", blind=True)
+    elif not (caller.f_globals.get("__name__") == "_pytest.pathlib" and _leads_to_the_test(path)):
+        inputs.note_path("distributions" if _is_metadata_search([caller]) else kind, path or ".")
+
+
+def _leads_to_the_test(folder: Any) -> bool:
+    """pytest lists each folder on its way to the test that it was given, and ignores the rest."""
+    return any(os.path.abspath(file).startswith(os.path.join(folder, "")) for file in bound_test_files)
+
+
+def _see_chdir(caller: FrameType, path: Any) -> None:
+    if isinstance(path, int):
+        inputs.note_unobservable("worked relative to an open folder", blind=True)
+    else:
+        inputs.note_path("destination", path)
+
+
+def _see_source(caller: FrameType, source: Any, file: Any) -> None:
+    """Of a module, a test or a script, however it is loaded."""
+    file = os.fsdecode(file or "<unknown>")
+    if isinstance(source, str | bytes) and not file.startswith("<") and not is_transparent(file):
+        source = source if isinstance(source, bytes) else source.encode(errors="replace")
+        compiled.see_source(source, file)
+        for told, sign in _UNSEEN_CLOCKS.items():
+            if package_of(file) is None and sign.search(source):
+                inputs.note_unobservable(f"may read {told}, in {os.path.basename(file)}")
+
+
+def _see_removal(caller: FrameType, path: Any, *args: Any) -> None:
+    if not (_is_housekeeping(caller) or _library_is_loading(caller)):
+        inputs.note_written(path)
+
+
+def _see_rename(caller: FrameType, source: Any, target: Any, *args: Any) -> None:
+    if "__pycache__" not in os.fsdecode(target) and not _library_is_loading(caller):
+        inputs.note_moved(source, target)
+
+
+def _see_rmtree(caller: FrameType, path: Any, *args: Any) -> None:
+    if not inputs.is_temporary(path):
+        inputs.note_unobservable("removed a folder")
+
+
+_SEEN: dict[str, Callable[..., None]] = {
+    "open": _see_open,
+    "compile": _see_source,
+    "os.chdir": _see_chdir,
+    "os.listdir": lambda caller, path: _see_listing(caller, "listing", path),
+    "os.scandir": lambda caller, path: _see_listing(caller, "folder", path),
+    "os.link": lambda caller, source, *_: inputs.note_path("file", source),
+    "os.remove": _see_removal,
+    "os.rename": _see_rename,
+    "shutil.rmtree": _see_rmtree,
+    "tempfile.mkdtemp": lambda caller, path: inputs.note_temporary(path),
+    "tempfile.mkstemp": lambda caller, path: inputs.note_temporary(path),
+}
+_AUDITED = frozenset((*_SEEN, *_UNOBSERVABLE_EVENTS))
 
 
 def _audit(event: str, args: tuple[Any, ...]) -> None:
     if event not in _AUDITED or inputs.unseen.depth:
         return
-    caller = sys._getframe(1)
-    if event == "open":
-        path, _, flags = args
-        is_bytecode = isinstance(path, str) and "__pycache__" in path and ".pyc" in path
-        if not (flags & (os.O_WRONLY | os.O_TRUNC) or is_bytecode):
-            _see_path(caller, "file", path)
-    elif event in _UNOBSERVABLE_EVENTS:
-        _see_deed(caller, _UNOBSERVABLE_EVENTS[event])
-    elif isinstance(args[0], int):
-        inputs.note_unobservable("worked relative to an open folder")
-    elif event == "os.chdir":
-        inputs.note_path("destination", args[0])
-    elif not caller.f_code.co_filename.startswith("<frozen importlib"):
-        kind = "folder" if event == "os.scandir" else "listing"
-        inputs.note_path("distributions" if _is_metadata_search([caller]) else kind, args[0] or ".")
-
-
-_AUDITED = frozenset(("open", "os.chdir", "os.listdir", "os.scandir", *_UNOBSERVABLE_EVENTS))
+    if event in _SEEN:
+        _SEEN[event](sys._getframe(1), *args)
+    else:
+        _see_deed(sys._getframe(1), _UNOBSERVABLE_EVENTS[event])

@@ -15,14 +15,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from importlib import import_module
 from itertools import chain, takewhile
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from ledger.check import sharing
+from ledger.run.messages import Message, Reply, Request
 from ledger.run.trials import Fault, Reach
 from ledger.run.worker import inputs, processes, tasks
 from ledger.run.worker.observer import observe
 from ledger.run.worker.rehearsal import rehearse
-from ledger.run.worker.tasks import Message
 
 if TYPE_CHECKING:
     from ledger.run.worker.trial import Trial
@@ -41,11 +41,15 @@ class _Channel:
         """Each job's line, until an empty one says that it is time to end."""
         return takewhile(bytes.strip, self._reader)
 
-    def send(self, **message: object) -> None:
+    def send(self, message: Message) -> None:
         self._write(f"{self._encode(message)}\n".encode(errors="replace"))
 
-    def send_ending(self, level: bytes, ending: processes.Ending) -> None:
-        self._write(b'{"ended": "%b", "status": %d, "peak_kb": %d, "strays": %d}\n' % (level, *ending))
+    def send_loaded(self, level: Literal["template", "host"]) -> None:
+        self.send({"event": "loaded", "level": level, "inputs": inputs.drain()})
+
+    def send_ending(self, level: Literal["host", "check"], ending: processes.Ending) -> None:
+        status, peak_kb, strays = ending
+        self.send({"event": "ended", "level": level, "status": status, "peak_kb": peak_kb, "strays": strays})
 
     def _write(self, data: bytes) -> None:
         while data:
@@ -60,27 +64,28 @@ def serve(mode: str, paths: list[str]) -> None:
     processes.end_with_parent(runs_checks=mode != "fork")
     if mode == "formulas":
         for line in channel.lines():
-            channel.send(reply=tasks.perform(json.loads(line)), final=True)
+            reply = tasks.perform(json.loads(line))
+            channel.send({"event": "replied", "reply": reply, "inputs": None, "reach": None, "variables": {}})
         return
     if mode == "fork":
         rehearse()
     sys.path[:0] = paths
     observe()
     for line in channel.lines():
-        job = json.loads(line)
+        job: Request = json.loads(line)
         for library in job["preload"]:
             with suppress(Exception):  # the check's own import will say what is wrong
                 import_module(library)
         gc.freeze()
-        channel.send(loaded="template", inputs=inputs.drain())
+        channel.send_loaded("template")
         if mode == "spawn":
             _host(channel, job, line, False)
-            channel.send_ending(b"host", (0, 0, processes.sweep()))
+            channel.send_ending("host", (0, 0, processes.sweep()))
             os._exit(0)
-        channel.send_ending(b"host", processes.in_child(_host, channel, job, line, True))
+        channel.send_ending("host", processes.in_child(_host, channel, job, line, True))
 
 
-def _host(channel: _Channel, job: Message, line: bytes, forking: bool) -> None:
+def _host(channel: _Channel, job: Request, line: bytes, forking: bool) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     processes.adopt_orphans()
     before = processes.holdings() if forking else None
@@ -88,19 +93,20 @@ def _host(channel: _Channel, job: Message, line: bytes, forking: bool) -> None:
     if job["origin"]:
         from ledger.run.worker.trial import Trial
 
-        trial = Trial(job["fault"] and Fault(*job["fault"]), job["origin"])
+        trial = Trial(Fault(*job["fault"]) if job["fault"] else None, job["origin"])
     try:
         if job["module"]:
             tasks.import_checks(job)
     except BaseException as error:
         return _reply(channel, tasks.failure(error))
+    os.lseek(2, 0, os.SEEK_SET)
     os.ftruncate(2, 0)  # what the import printed belongs to no one check
-    channel.send(loaded="host", inputs=inputs.drain())
+    channel.send_loaded("host")
     if trial or not forking or sharing.requested or processes.holdings() != before:
         return _run(channel, line, trial)
     # Every page that the host touches after a fork costs a fault, so it leaves even the parsing to the child.
     for job_line in chain([line], channel.lines()):
-        channel.send_ending(b"check", processes.in_child(_run, channel, job_line))
+        channel.send_ending("check", processes.in_child(_run, channel, job_line))
     return None
 
 
@@ -112,7 +118,16 @@ def _run(channel: _Channel, line: bytes, trial: "Trial | None" = None) -> None:
     _reply(channel, reply, trial.reach() if trial else None)
 
 
-def _reply(channel: _Channel, reply: Message, reach: Reach | None = None) -> None:
+def _reply(channel: _Channel, reply: Reply, reach: Reach | None = None) -> None:
     noted = inputs.drain()
-    processes.finish_helpers()
-    channel.send(reply=reply, inputs=noted, reach=reach)
+    passed = "result" in reply and reply["result"]["outcome"] == "passed"
+    variables = {} if passed else inputs.variables_set()
+    try:
+        processes.finish_helpers()
+    except AttributeError as error:
+        reply = {
+            "failure": f"claim-ledger cannot shut down pools in this version of Python ({error}). Upgrade it."
+        }
+    channel.send(
+        {"event": "replied", "reply": reply, "inputs": noted, "reach": reach, "variables": variables}
+    )

@@ -3,7 +3,6 @@
 import os
 import sys
 from importlib import import_module
-from typing import Any
 
 from ledger.check import sharing
 from ledger.check.failures import explain
@@ -11,13 +10,13 @@ from ledger.check.finding import Unusable
 from ledger.check.functions import Setting, load, run_function
 from ledger.check.seeding import derive, seed_globals
 from ledger.outcomes import OUTSIDE_KINDS
+from ledger.run.messages import Reply, Request
 from ledger.run.worker.imports import forget_user_modules
+from ledger.run.worker.observer import bound_test_files
 from ledger.run.worker.shadowing import prefer_own
 
-Message = dict[str, Any]
 
-
-def import_checks(job: Message) -> None:
+def import_checks(job: Request) -> None:
     sharing.handed = job["handed"]
     seed_globals(derive(job["seed"], job["module"]))
     prefer_own(job["module"])
@@ -32,8 +31,7 @@ def import_checks(job: Message) -> None:
         raise
 
 
-def perform(job: Message) -> Message:
-    """A reply with one of the keys `result`, `value`, `needs` and `failure`."""
+def perform(job: Request) -> Reply:
     sharing.handed = job["handed"]
     try:
         reply = _TASKS[job["form"]](job)
@@ -42,38 +40,39 @@ def perform(job: Message) -> Message:
     return {"needs": request} if (request := sharing.missing()) else reply
 
 
-def failure(error: BaseException) -> Message:
+def failure(error: BaseException) -> Reply:
     return {"needs": request} if (request := sharing.missing()) else {"failure": explain(error)}
 
 
-def setting_of(job: Message) -> Setting:
+def setting_of(job: Request) -> Setting:
     return Setting(job["target"], job["own_seed"], job["reported"], os.getcwd())
 
 
-def _function(job: Message) -> Message:
+def _function(job: Request) -> Reply:
     return {"result": run_function(setting_of(job), forget_user_modules)}
 
 
-def _formula(job: Message) -> Message:
+def _formula(job: Request) -> Reply:
     from ledger.check.formulas import run_formula
 
     return {"result": run_formula(job["options"])}
 
 
-def _bound_test(job: Message) -> Message:
+def _bound_test(job: Request) -> Reply:
     from ledger.check.bound_test import run_bound_test
 
+    bound_test_files.append(job["target"].partition("::")[0])
     seed_globals(job["own_seed"])
     return {"result": run_bound_test(job["target"], job["own_seed"])}
 
 
-def _outside(job: Message) -> Message:
+def _outside(job: Request) -> Reply:
     from ledger.check.outside import run_outside
 
     return {"result": run_outside(job["form"], job["target"], job["options"], job["reported"])}
 
 
-def _shared(job: Message) -> Message:
+def _shared(job: Request) -> Reply:
     name, bits, arguments = job["target"].split(" ")
     if int(bits) != sharing.DEFAULT_BITS or "mpmath" in sys.modules:
         mp = import_module("mpmath").mp

@@ -10,7 +10,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from ledger.run.environment import SCRATCH_VARIABLES
-from ledger.run.installation import package_of
+from ledger.run.installation import is_within, package_of
 from ledger.run.trials import Fault, Reach
 from ledger.run.worker import imports, inputs
 
@@ -52,7 +52,7 @@ class Trial:
             return None
         with inputs.unseen:
             path = os.path.realpath(path)
-        root = self._copy if _is_within(path, self._copy) else self._origin
+        root = self._copy if is_within(path, self._copy) else self._origin
         same_drive = os.path.splitdrive(path)[0] == os.path.splitdrive(root)[0]
         return (os.path.relpath(path, root) if same_drive else path).replace(os.sep, "/")
 
@@ -96,11 +96,7 @@ class Trial:
     def _is_disposable(self, path: str) -> bool:
         with inputs.unseen:
             real, scratch = os.path.realpath(path), os.path.realpath(os.environ[SCRATCH_VARIABLES[0]])
-        if path == os.devnull or real.startswith("/dev/") or _is_within(real, scratch):
+        if path == os.devnull or real.startswith("/dev/") or is_within(real, scratch):
             return True
-        is_linked = _is_within(os.path.abspath(path), scratch)
-        return _is_within(real, self._temporary) and not (is_linked or _is_within(real, self._origin))
-
-
-def _is_within(path: str, folder: str) -> bool:
-    return (path + os.sep).startswith(folder.rstrip(os.sep) + os.sep)
+        is_linked = is_within(os.path.abspath(path), scratch)
+        return is_within(real, self._temporary) and not (is_linked or is_within(real, self._origin))
