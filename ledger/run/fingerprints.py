@@ -56,6 +56,11 @@ def _entries(path: str) -> str:
     return digest(repr([(name, _safely(_kind, os.path.join(path, name))) for name in _names(path)]))
 
 
+def _destination(path: str) -> str:
+    real = os.path.realpath(path)
+    return "itself" if real == os.path.normpath(path) else real
+
+
 def _distributions(path: str) -> str:
     return digest("/".join(sorted(name for name in os.listdir(path) if name.endswith("-info"))))
 
@@ -75,7 +80,7 @@ _OF_PATHS: dict[str, Callable[[str], str]] = {
     "appended": lambda path: "",  # such as a log, which others add to as well
     "path": _kind,
     "status": _status,
-    "destination": os.path.realpath,
+    "destination": _destination,
     "listing": _listing,
     "folder": _entries,
     "distributions": _distributions,

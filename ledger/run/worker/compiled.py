@@ -27,7 +27,7 @@ _OPAQUE = re.compile(
     r"(.*\.)?(_fast_matrix_market.*|_dbm|_gdbm|_tkinter|_posixshmem)"
     r"|pyarrow\.(?!(lib|_compute|_acero)$).*"  # pandas needs only these three to hold its strings
 )
-_IMPORTS_ARROW = re.compile(rb"(import|from)\s[\w\s,.]*?\bpyarrow\b|['\"]pyarrow['\"]\s*\)\s*\.")
+_IMPORTS_ARROW = re.compile(rb"(import|from) [\w ,.]*?\bpyarrow\b|import\w*\(['\"]pyarrow")
 
 
 def see_extension(module: ModuleType, name: str, path: str) -> None:

@@ -11,7 +11,7 @@ from types import FrameType
 from typing import Any
 
 from ledger.run.environment import SCRATCH_VARIABLES
-from ledger.run.installation import is_transparent, package_of
+from ledger.run.installation import is_transparent, is_within, package_of
 from ledger.run.worker import compiled, inputs, scanning
 from ledger.run.worker.imports import observe_imports
 
@@ -41,8 +41,8 @@ _UNSEEN_CLOCKS = {
 _ASKS_ONLY_THE_KIND = {
     *("exists", "lexists", "isfile", "isdir", "islink", "is_file", "is_dir", "is_symlink"),
     *("realpath", "_joinrealpath", "resolve", "checkcache", "updatecache"),
-    *("_rewrite_test",),  # pytest, for bytecode that it is not let use
 }
+_PYTEST_LOOKS_FOR = re.compile(r"(conftest\.py|__init__\.py|setup\.(py|cfg)|\.ini|\.toml)$")
 _CLOCKS = ("time", "perf_counter", "monotonic", "process_time", "thread_time", "clock_gettime")
 bound_test_files: list[str] = []
 
@@ -150,6 +150,9 @@ def _see_stat(caller: FrameType, path: Any, **options: Any) -> None:
         _see_descriptor(caller)
     elif options.get("dir_fd") is not None:
         inputs.note_unobservable("worked relative to an open folder", blind=True)
+    elif _pytest_is_searching(caller):
+        if _is_in_the_test(path) or _PYTEST_LOOKS_FOR.search(os.fsdecode(path)):
+            _see_path(caller, "path", path)
     else:
         only_kind = _is_metadata_search(frames) or any(
             f.f_code.co_name in _ASKS_ONLY_THE_KIND for f in frames
@@ -218,13 +221,20 @@ def _see_listing(caller: FrameType, kind: str, path: Any) -> None:
         return
     if isinstance(path, int):
         inputs.note_unobservable("worked relative to an open folder", blind=True)
-    elif not (caller.f_globals.get("__name__") == "_pytest.pathlib" and _leads_to_the_test(path)):
+    elif not _pytest_is_searching(caller) or _is_in_the_test(path or "."):
         inputs.note_path("distributions" if _is_metadata_search([caller]) else kind, path or ".")
 
 
-def _leads_to_the_test(folder: Any) -> bool:
-    """pytest lists each folder on its way to the test that it was given, and ignores the rest."""
-    return any(os.path.abspath(file).startswith(os.path.join(folder, "")) for file in bound_test_files)
+def _pytest_is_searching(caller: FrameType) -> bool:
+    """On its way to the test that it was given, pytest looks at all that lies beside it, to no effect."""
+    if not bound_test_files:
+        return False
+    packages = [package_of(frame.f_code.co_filename) for frame in _callers(caller)]
+    return next(filter(None, packages), None) == "_pytest" and None not in packages[:-1]  # the last is `-c`
+
+
+def _is_in_the_test(path: Any) -> bool:
+    return any(is_within(os.path.abspath(os.fsdecode(path)), target) for target in bound_test_files)
 
 
 def _see_chdir(caller: FrameType, path: Any) -> None:

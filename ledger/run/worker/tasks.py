@@ -61,7 +61,7 @@ def _formula(job: Request) -> Reply:
 def _bound_test(job: Request) -> Reply:
     from ledger.check.bound_test import run_bound_test
 
-    bound_test_files.append(job["target"].partition("::")[0])
+    bound_test_files.append(os.path.abspath(job["target"].partition("::")[0]))
     seed_globals(job["own_seed"])
     return {"result": run_bound_test(job["target"], job["own_seed"])}
 
