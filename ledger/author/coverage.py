@@ -1,8 +1,9 @@
-"""`ledger coverage`: is every theorem in the ledger, and is every claim still in the paper?"""
+"""`ledger coverage`: are the theorems, tables and abstract in the ledger, and is every claim in the paper?"""
 
 from dataclasses import dataclass
 
 from ledger.author.matching import Matching
+from ledger.author.numbers import NumberCoverage, number_coverage
 from ledger.errors import LedgerError
 from ledger.manuscript import Manuscript, Theorem
 from ledger.manuscript.wording import title_of
@@ -18,10 +19,12 @@ class Coverage:
     lost: list[tuple[Claim, str]]  # a claim, and its label that is gone
     uncompared: list[Claim]  # their source is no label
     advice: list[str]
+    numbers: NumberCoverage
+    covers_something: bool
 
     @property
     def passed(self) -> bool:
-        return not (self.unclaimed or self.lost)
+        return self.covers_something and not (self.unclaimed or self.lost)
 
     def __str__(self) -> str:
         lines = [
@@ -33,7 +36,12 @@ class Coverage:
             ),
         ]
         total = len(self.manuscript.theorems)
-        lines.append(f"{total - len(self.unclaimed):,} of {counted(total, 'statement')} in the ledger.")
+        lines += self.numbers.gaps
+        if total:
+            lines.append(f"{total - len(self.unclaimed):,} of {counted(total, 'statement')} in the ledger.")
+        lines += self.numbers.totals
+        if not (self.covers_something or self.unclaimed):
+            lines.append("Nothing in this paper is covered. `ledger import` drafts claims for its tables.")
         if self.uncompared:
             lines.append(
                 f"Not compared, for want of a label as `source`: {counted(len(self.uncompared), 'claim')}."
@@ -56,10 +64,15 @@ def coverage(ledger: Ledger, manuscript: Manuscript, *, paper: str | None = None
             f"No claim file has `paper: {paper}`. The papers are {', '.join(map(repr, papers))}."
         )
     matching = Matching(ledger, manuscript, paper, title_of(manuscript))
+    unclaimed = [theorem for theorem in manuscript.theorems if not matching.claims_of(theorem)]
+    numbers = number_coverage(ledger, manuscript)
+    has_excerpt = any(matching.claims_at(label) for label in manuscript.excerpts)
     return Coverage(
         manuscript,
-        unclaimed=[theorem for theorem in manuscript.theorems if not matching.claims_of(theorem)],
+        unclaimed,
         lost=[(claim, label) for claim in matching.claims for label in matching.lost_labels(claim)],
         uncompared=[claim for claim in matching.claims if not matching.labels_of(claim)],
         advice=unfollowed(ledger.files),
+        numbers=numbers,
+        covers_something=len(unclaimed) < len(manuscript.theorems) or numbers.covered > 0 or has_excerpt,
     )

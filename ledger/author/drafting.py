@@ -1,4 +1,4 @@
-"""`ledger import`: a draft claim for each theorem that has none."""
+"""`ledger import`: a draft claim for each theorem, and each table of results, that has none."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ledger.author import bibliography
+from ledger.author import bibliography, numbers
 from ledger.author.links import link
 from ledger.author.matching import Matching
 from ledger.author.writing import Block, add_files, claim_file, existing_ledger, filled, free_path
@@ -18,6 +18,7 @@ from ledger.manuscript.statements import Statements
 from ledger.manuscript.wording import Wording, title_of
 from ledger.read import Check, Claim, Ledger, read_settings
 from ledger.read.accepted import SUFFIX, Accepted, written
+from ledger.records import PrintedTable
 from ledger.report.rewording import unfollowed
 from ledger.report.wording import counted
 
@@ -37,7 +38,7 @@ class Import:
 
     def __str__(self) -> str:
         lines = [*self.manuscript.remarks(), *self.advice]
-        if known := len(self.manuscript.theorems) - len(self.drafts):
+        if known := len(self.manuscript.theorems) - sum(not draft.table for draft in self.drafts):
             lines.append(f"Already in the ledger, and left alone: {counted(known, 'statement')}.")
         if not self.drafts:
             return "\n".join([*lines, "Nothing to draft."])
@@ -75,9 +76,11 @@ def import_manuscript(
     # A theorem that is restated under the same label is drafted once.
     missing = {t.sources[0]: t for t in reversed(manuscript.theorems) if not matching.claims_of(t)}
     theorems = list(reversed(missing.values()))
-    if not theorems:
+    tables, remarks = numbers.tables_to_draft(ledger, manuscript)
+    advice += remarks
+    if not (theorems or tables):
         return Import(manuscript, advice=advice)
-    if ledger is None and all(theorem.status == "hypothesis" for theorem in theorems):
+    if ledger is None and not tables and all(theorem.status == "hypothesis" for theorem in theorems):
         raise LedgerError(
             f"{manuscript.path} has hypotheses but no theorem. Add a claim first: `ledger new ID`."
         )
@@ -86,6 +89,7 @@ def import_manuscript(
     existing = ledger.claims if ledger else {}
     taken = set(existing)
     drafts = {theorem: _draft(theorem, wording, taken) for theorem in theorems}
+    every = [*drafts.values(), *(_table_draft(table, taken) for table in tables)]
     owners = manuscript.owners()
 
     def ids(labels: list[str]) -> list[str]:
@@ -112,14 +116,16 @@ def import_manuscript(
         "manuscript": _source(root, manuscript, encoding),
         "macros": dict(sorted(wording.macros.items())),
         "hypotheses": [_entry(draft) for draft in drafts.values() if draft.status == "hypothesis"],
-        "claims": [_entry(draft) for draft in drafts.values() if draft.status != "hypothesis"],
+        "claims": [_entry(draft) for draft in every if draft.status != "hypothesis"],
     }
     path = free_path(folder, stem, ".yaml")
     statements = Statements(manuscript)
     records = [
         Accepted(draft.source, (draft.id,), statements.wording(draft.source), "") for draft in drafts.values()
     ]
-    files = {path: claim_file(folder, contents, _ADVICE), _wording_path(root, path, ledger): written(records)}
+    files = {path: claim_file(folder, contents, _ADVICE)}
+    if records:
+        files[_wording_path(root, path, ledger)] = written(records)
     cited = {key for draft in drafts.values() for key in draft.cites} - set(
         ledger.citations if ledger else ()
     )
@@ -129,7 +135,7 @@ def import_manuscript(
         )
     add_files(root, files)
     names = [path.relative_to(root).as_posix() for path in files]
-    return Import(manuscript, list(drafts.values()), names, sorted(wording.unknown), advice)
+    return Import(manuscript, every, names, sorted(wording.unknown), advice)
 
 
 def _source(root: Path, manuscript: Manuscript, encoding: str) -> str | dict[str, Any]:
@@ -152,19 +158,28 @@ def _wording_path(root: Path, claims: Path, ledger: Ledger | None) -> Path:
     return free_path(claims.parent, claims.stem, SUFFIX)
 
 
-def _draft(theorem: Theorem, wording: Wording, taken: set[str]) -> Claim:
-    source = theorem.sources[0]
-    name = stem = _slug(source.replace("unlabelled:", f"{theorem.environment}-")) or "claim"
+def _free_id(label: str, environment: str, taken: set[str]) -> str:
+    name = stem = _slug(label.replace("unlabelled:", f"{environment}-")) or "claim"
     number = 1
     while name in taken:
         number += 1
         name = f"{stem}-{number}"
     taken.add(name)
+    return name
+
+
+def _table_draft(table: PrintedTable, taken: set[str]) -> Claim:
+    name, statement = _free_id(table["labels"][0], "table", taken), numbers.table_statement(table)
+    return Claim(name, "empirical", statement, file="", line=0, source=numbers.label_of(table), table=table)
+
+
+def _draft(theorem: Theorem, wording: Wording, taken: set[str]) -> Claim:
+    source = theorem.sources[0]
     cites = tuple(dict.fromkeys(filter(_CITATION_KEY.fullmatch, theorem.cites)))
     lean = theorem.lean if theorem.status != "hypothesis" else []
     left_as_typed = wording.left_as_typed
     return Claim(
-        id=name,
+        id=_free_id(source, theorem.environment, taken),
         status="imported" if cites and theorem.status == "proved" else theorem.status,
         title=" ".join(wording.text(theorem.title, theorem.macros).split()),
         statement=wording.text(theorem.body, theorem.macros) or "(The paper's statement is empty.)",
@@ -198,6 +213,7 @@ def _entry(draft: Claim) -> dict[str, Any]:
             "source": draft.source,
             "statement": Block(draft.statement),
             **{key: getattr(draft, key) for key in ("uses", "assumes", "cites", "see", "note")},
+            "table": draft.table and numbers.table_key(draft.table),
             "check": checks[0] if len(checks) == 1 else checks,
         }
     )

@@ -7,8 +7,9 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
-from ledger.tex.macros import Macros, expanded
-from ledger.tex.stream import Budget, Stream
+from ledger.manuscript.expansion import expanded_passage
+from ledger.tex.macros import Macros
+from ledger.tex.stream import Budget
 from ledger.tex.tokens import Token, name_of
 
 
@@ -73,7 +74,7 @@ class Manuscript:
         """All that it says, in order, with its macros expanded."""
         budget = Budget()
         return [
-            token for macros, tokens in self.passages for token in expanded(Stream(tokens, budget), macros)
+            token for macros, tokens in self.passages for token in expanded_passage(tokens, macros, budget)
         ]
 
     def record(self, token: Token) -> None:

@@ -139,6 +139,9 @@ class _Paper:
             self._faults.add(
                 at, f"{where}: no number follows {typed!r} in that paragraph. Choose other words."
             )
+        elif command := re.search(r"\\[A-Za-z]+", text[end : span[0]]):
+            problem = f"{command[0]} follows {typed!r}, and what it prints is not known"
+            self._faults.add(at, f"{where}: {problem}. Define it in the paper, or choose words after it.")
         elif not is_readable(value := text[slice(*span)]):
             self._faults.add(at, f"{where}: after {typed!r}, {UnreadableNumber(value)}")
         else:

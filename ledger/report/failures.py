@@ -57,11 +57,15 @@ def next_step(entry: Entry) -> str:
     if verdict == "refuted" != entry.get("expect"):
         return _after_refutation(entry, outcomes.get("refuted"))
     if check := outcomes.get("error"):
-        debug = f" `ledger verify {name} --debug` steps through it." if "source" in check else ""
+        debug = f" `ledger verify {name} --debug` steps through it." if "where" in check else ""
         return f"Mend {_the(check)}, which says nothing of the claim until it runs to its end.{debug}"
+    if verdict == "vacuous" and any("nearest" in check for check in entry["checks"]):
+        return f"`ledger show {name}` lists the names. Add each to the results, or map it by `names`."
     if verdict == "vacuous" or "vacuous" in outcomes:
         return f"Change {_the(outcomes.get('vacuous'))} so that a false claim would fail it."
     check = outcomes.get("inconclusive")
+    if check and check.get("kind") == "lean":
+        return "Close the gap in the Lean proof, or say why it stays with `expect: inconclusive`."
     if check and "mend" in check:
         return f"If the statement means to assume it, add `{check['mend']}` to the check."
     return f"Sharpen {_the(check)}, or say why it cannot decide with `expect: inconclusive`."
@@ -71,7 +75,7 @@ def _after_refutation(entry: Entry, check: CheckResult | None) -> str:
     if entry["status"] == "hypothesis":
         mend = "weaken the hypothesis, or withdraw the claims that assume it"
     elif check and check.get("values"):
-        mend = "correct the number in the paper and in the claim, or list it under `misprints`"
+        mend = "correct the number where it is typed, or list it under `misprints`"
     else:
         mend = "correct the statement and say how under `amended`, or record `expect: refuted`"
     return f"Try the witness by hand. If it stands, {mend}. If not, mend {_the(check)}."

@@ -44,7 +44,7 @@ GRADE_MEANINGS: dict[Grade, str] = {
     "numeric": "Both sides agree to a stated number of digits, at two working precisions.",
     "sampled": "No counterexample among the cases tried.",
     "statistical": "Not rejected by a test with a stated false-alarm rate.",
-    "replayed": "The experiment was run again, and gave what is claimed.",
+    "replayed": "The experiment, run again or as its results were stored, gave what is claimed.",
     "tested": "A bound pytest test passed.",
 }
 
@@ -80,6 +80,12 @@ def strength(entry: Entry) -> str:
     if entry["verdict"] != "holds":
         return "own check only"
     return "guarantee" if entry["grade"] in GUARANTEES else "evidence"
+
+
+def grade_meaning(entry: Entry) -> str:
+    if entry["grade"] == "replayed" and any(check.get("kind") == "data" for check in entry["checks"]):
+        return "Stored results give what is claimed. Their check reran nothing."
+    return GRADE_MEANINGS[entry["grade"]] if entry["grade"] else ""
 
 
 def trusts(entry: Entry) -> list[Trust]:

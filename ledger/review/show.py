@@ -9,7 +9,7 @@ from ledger.outcomes import GUARANTEES, HOLDING
 from ledger.read import Ledger
 from ledger.records import CheckResult, Document, Entry, FormulaSource
 from ledger.report.rewording import changed, marked
-from ledger.report.wording import GRADE_MEANINGS, VERDICT_MEANINGS, counted, grade_phrase, trusts_code
+from ledger.report.wording import VERDICT_MEANINGS, counted, grade_meaning, grade_phrase, trusts_code
 from ledger.review.pair import entries
 from ledger.verify import Options, verify
 
@@ -34,6 +34,7 @@ def describe(document: Document, name: str) -> str:
         "Statement": [entry["statement"].strip(), *([f"Note: {entry['note']}"] if "note" in entry else [])],
         "Verdict": _verdict(entry),
         "Evidence": [line for check in entry["checks"] for line in evidence(check)] or ["No check is bound."],
+        "Reported, and not compared": _uncompared(entry),
         "Rests on": [
             _relative(by_id[other], via, name, _standing(by_id[other])) for other, via in below.items()
         ]
@@ -148,11 +149,18 @@ def _citation(key: str, document: Document) -> str:
     return f"{key}: {facts}" + (f"\n  imported: {citation['imported']}" if citation["imported"] else "")
 
 
+def _uncompared(entry: Entry) -> list[str]:
+    compared = {value["name"] for check in entry["checks"] for value in check.get("values", ())}
+    left = {name for check in entry["checks"] for name in check.get("uncompared", ())} - compared
+    reported = entry.get("reported", {})
+    return [f"{name}: {text}" for name, text in reported.items() if name in left or not entry["checks"]]
+
+
 def _not_established(entry: Entry, below: list[Entry], document: Document) -> Iterator[str]:
     if entry["verdict"] not in HOLDING:
         yield f"The statement itself, which is {entry['verdict']}."
     elif entry["grade"] and entry["grade"] not in GUARANTEES:
-        yield f"A proof: its grade is evidence only. {GRADE_MEANINGS[entry['grade']]}"
+        yield f"A proof: its grade is evidence only. {grade_meaning(entry)}"
     elif trusts_code(entry):
         yield "That the check's code built the right operands: the grade trusts it."
         for check in entry["checks"]:

@@ -189,6 +189,13 @@ def test_macros_and_input_files_are_followed():
     assert found == {"Fast, x": "1.2_{±0.1}", "Fast, y": "91.2"}
 
 
+def test_a_definition_inside_an_argument_does_not_hide_the_table():
+    preamble = r"\newcommand{\fit}[1]{\resizebox{5cm}{!}{#1}}\newcommand{\opt}[1][x]{#1}\def\acc{91.2}"
+    inner = tabular("lc", r"M & x \\ a & \acc")
+    found = tables(floated(rf"\fit{{\renewcommand{{\arraystretch}}{{2}}{inner}}}") + r"\opt[", preamble)
+    assert values_of(found["t"]) == {"a, x": "91.2"}
+
+
 def test_a_table_whose_rows_are_in_a_missing_file_is_not_read_in_part():
     table = tables(floated(tabular("lc", r"M & x \\ \hline a & 1 \\ \input{rows}")))["t"]
     assert "cannot find 'rows'" in table["problem"]
@@ -217,7 +224,7 @@ def test_each_of_two_tables_in_a_float_has_its_own_label(content):
     assert found == {"a": {"a, x": "1"}, "b": {"a, x": "2"}} | whole
 
 
-@pytest.mark.parametrize("cell", [r"\mystery{2}{91.2}", "91,2", r"$\sqrt{2}$", "about 12"])
+@pytest.mark.parametrize("cell", [r"\mystery{2}{91.2}", "91,2", r"$\sqrt{2}$", "about 12", r"\undefined"])
 def test_a_number_that_cannot_be_read_is_not_passed_over(cell):
     assert not is_readable(values("lc", rf"M & x \\ \hline a & 1 \\ b & {cell}")["b, x"])
 

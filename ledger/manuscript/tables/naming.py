@@ -40,6 +40,8 @@ def name_values(rows: list[Row], taken: Counter[str]) -> None:
 
 def _is_value(text: str, *, among_numbers: bool) -> bool:
     """What merely may be a number counts too, so that it is refused aloud and not passed over."""
+    if re.match(r"\\[A-Za-z]", text):  # a command that is not known may print anything
+        return True
     if not re.search(r"\d", text):
         return False
     if among_numbers:

@@ -13,7 +13,7 @@ from ledger.outcomes import GUARANTEES
 from ledger.records import Document
 from ledger.report import rewording, standing, wording
 from ledger.report.failures import next_step
-from ledger.report.html import downloads, graph, phrases, replays
+from ledger.report.html import downloads, graph, phrases, printed_table, replays
 from ledger.report.html.environment import TEMPLATES, Environment
 from ledger.report.html.memo import Memo, just_compute
 from ledger.report.html.overview import MOST_NAMED, MOST_PAPERS, groups, overview
@@ -35,6 +35,7 @@ def render(document: Document, memo: Memo = just_compute) -> str:
         formula=typesetter.formula,
         inline_formula=typesetter.inline_formula,
         counted=wording.counted,
+        marked_table=printed_table.marked,
         strength=wording.strength,
         trusts_code=wording.trusts_code,
         standing=standing.standing,
@@ -74,7 +75,7 @@ def render(document: Document, memo: Memo = just_compute) -> str:
         most_named=MOST_NAMED,
         graph=graph.draw(relations, memo),
         font=lambda: typesetter.font(memo),
-        style=Markup(_joined("page.css", "overview.css", "entry.css", "small.css")),
+        style=Markup(_joined("page.css", "overview.css", "entry.css", "printed_table.css", "small.css")),
         script=Markup(script),
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )

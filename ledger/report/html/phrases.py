@@ -31,7 +31,7 @@ def worth(entry: Entry) -> str:
     if not entry["grade"]:
         return ""
     opening = _OPENINGS[wording.strength(entry)]
-    text = f"{opening} {wording.GRADE_MEANINGS[entry['grade']]}"
+    text = f"{opening} {wording.grade_meaning(entry)}"
     if trusted := wording.trusts(entry):
         return f"{text} It trusts {'; and '.join(wording.TRUST_MEANINGS[word] for word in trusted)}."
     return text
@@ -39,7 +39,7 @@ def worth(entry: Entry) -> str:
 
 def check_names(checks: list[CheckResult]) -> Markup:
     """Stands for the checks that have no typeset statement. A function is named without its module."""
-    names = (check["check"].rpartition(":")[2] if "source" in check else check["check"] for check in checks)
+    names = (check["check"].rpartition(":")[2] if "where" in check else check["check"] for check in checks)
     return Markup(", ".join(f"<code>{escape(name)}</code>" for name in names))
 
 

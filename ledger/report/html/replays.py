@@ -34,8 +34,12 @@ class Row:
 
 
 def rows(entry: Entry) -> list[Row]:
-    replayed = [_row(value) for check in entry["checks"] for value in check.get("values", ())]
-    names = {row.name for row in replayed}
+    """Less the cells that the paper's own table shows."""
+    grids = entry["table"]["grids"] if "table" in entry else []
+    cells = {cell["name"] for grid in grids for row in grid for cell in row if "name" in cell}
+    values = [value for check in entry["checks"] for value in check.get("values", ())]
+    replayed = [_row(value) for value in values if value["name"] not in cells or "replays" in value]
+    names = cells | {row.name for row in replayed}
     return replayed + [
         Row(name, text, "") for name, text in entry.get("reported", {}).items() if name not in names
     ]
