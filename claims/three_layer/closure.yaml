@@ -86,7 +86,7 @@ claims:
       The setting of closure.block-law, at step 10, and for Muon's bulk at step 20 too: one value of the Stieltjes
       transform, and the lowest outlier with
       its teacher weight. The kernel's second term is tested apart and more sharply, on matrices built with the
-      constraint that it expresses.
+      constraint that it expresses, and to rounding against a second derivation.
     assumes: [open.leave-one-out]
     uses: [closure.teacher-branch]
     see: [closure.muon-oscillation, landscape.four-laws]

@@ -79,7 +79,7 @@ hypotheses:
       Once a law is declared for the strengths of the teacher's features, a scaling exponent survives as their number
       $k$ grows.
     scope: >
-      The paper declares no law and no observable. The diagnostic takes strengths j^−g with g = 0.75 and 1, and counts
+      The paper declares no law and no observable. The diagnostic takes strengths $j^{-g}$ with g = 0.75 and 1, and counts
       the branches that have detached at each α, in the Hessian of a student with zero direct weights. An exponent that
       drifted from 1/(2g) as k doubles from 8 to 32 would count against it. The counts are those of the limit at fixed k,
       sampled at one α for each k with g = 1. No training is involved.

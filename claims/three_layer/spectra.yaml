@@ -234,8 +234,8 @@ claims:
       When a target depends on latent features of unequal strength, each feature has its own sample threshold,
       and they are recovered one after another, the strongest first.
     scope: >
-      The mechanism, not the cited model or its scaling law: the top eigenvectors of (1/n) Σ T x xᵀ, with
-      T = tanh Σ (z_j² − 1)/(2j) over four features, at d = 100 and α = 2, 8, 32 and 128. Finite size is allowed
+      The mechanism, not the cited model or its scaling law: the top eigenvectors of $\frac1n \sum T x x^\top$, with
+      $T = \tanh \sum_j (z_j^2 - 1)/(2j)$ over four features, at d = 100 and α = 2, 8, 32 and 128. Finite size is allowed
       0.03 in each overlap. A feature within three edge fluctuations of its threshold is drawn but not tested:
       the first two at α = 2, and the last two at α = 8. No network is trained.
     cites: [wortsman-zurich-sequential]

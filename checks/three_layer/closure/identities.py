@@ -139,33 +139,29 @@ def same_data_kernel(ev: ledger.Evidence) -> None:
 
 @ledger.randomized
 def constraint_term(ev: ledger.Evidence) -> None:
-    """The kernel's second term alone, with f on the most negative blocks, where E[K ⊗ f fᵀ] counts."""
-    t, points = 1, 1024
+    """Bulk inputs orthogonal to f have covariance I − P over the examples, with P the projector on f.
+
+    They dress the blocks to T (I + [(I − P) ⊗ (αB)⁻¹] T)⁻¹, which is formed here as one large matrix.
+    """
+    t, points = 4, 256
     solution = closure.solve(replace(closure.preset("gd"), steps=t), rng=ev.rng, points=points)
-    x, blocks = solution.inputs[:, : 5 + 3 * t], solution.derivatives(t).T
-    low = np.linalg.eigvalsh(blocks)[:, 0]
-    f = np.sqrt(points) * np.linalg.qr(x[:, : 3 * t] * (low < np.quantile(low, 0.1))[:, None]).Q
-    law = closure.same_data_law(
-        replace(solution, innovations=np.hstack([f, solution.innovations[:, 3 * t :]])), t
+    law, x, f = (
+        closure.same_data_law(solution, t),
+        solution.inputs[:, : 5 + 3 * t],
+        solution.innovations[:, : 3 * t],
     )
     at = wishart.solve(law.blocks, 1.3 * wishart.edge(law.blocks, "left").location)
 
-    def trace_with(bulk: Floats) -> float:
-        inputs = np.hstack([x, bulk])
-        theta = solution.state(t).with_direct(solution.weights[t, :, : x.shape[1]]).padded(inputs.shape[1])
-        hessian = hessians.on_inputs(solution.problem, theta, inputs, x.shape[1])
-        return float(np.trace(hessians.schur_complement(hessian, at.z)))
-
-    shifts = []
-    for bulk in ev.rng.standard_normal((48, points, points // 8)):
-        along = f @ (f.T @ bulk) / points  # with both of its signs, which cancels most of the noise
-        shifts.append(trace_with(bulk - along) - (trace_with(bulk) + trace_with(bulk - 2 * along)) / 2)
-    term = law.kernel(at.b, at.dressed) - law.blocks.lift(at.dressed, x, x)
-    ev.agrees(shifts, np.trace(term), rtol=0.05, label="what the constraint adds to the Schur complement")
+    blocks = scipy.linalg.block_diag(*solution.derivatives(t).T)
+    self_energy = np.kron(np.eye(points) - f @ np.linalg.pinv(f), np.linalg.inv(8 * at.b))
+    dressed = blocks @ np.linalg.inv(np.eye(3 * points) + self_energy @ blocks)
+    border = np.einsum("ni,ab->nabi", x, np.eye(3)).reshape(3 * points, -1)
+    direct = border.T @ dressed @ border / points
+    ev.close(law.kernel(at.b, at.dressed), direct, atol=1e-10, label="the same-data kernel")
     with ev.control("no E[K ⊗ f fᵀ]"):
         cross = law.blocks.lift(at.dressed, x, f)
-        bare = cross @ np.linalg.solve(law.blocks.alpha * np.kron(at.b, np.eye(3 * t)), cross.T)
-        ev.agrees(shifts, np.trace(bare), rtol=0.05)
+        bare = cross @ np.linalg.solve(8 * np.kron(at.b, np.eye(3 * t)), cross.T)
+        ev.close(law.blocks.lift(at.dressed, x, x) + bare, direct, atol=1e-10)
 
 
 @ledger.randomized

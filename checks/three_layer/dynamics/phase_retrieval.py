@@ -50,5 +50,7 @@ def escape_and_tail(ev: ledger.Evidence) -> None:
         log="xy",
     )
     ev.figure(
-        "phase-retrieval", figure, caption="An exponential escape, then a power law. d = 500, λ_i ∝ 1/i²."
+        "phase-retrieval",
+        figure,
+        caption=r"An exponential escape, then a power law. $d = 500$, $\lambda_i \propto 1/i^2$.",
     )

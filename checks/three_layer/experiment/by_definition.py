@@ -49,4 +49,4 @@ def at_nodes(one: experiment.Instance, flat: Floats) -> Nodal:
 def errors(one: experiment.Instance, flat: Floats) -> Floats:
     """The population error in degrees 0 to 4, by quadrature."""
     route = at_nodes(one, flat)
-    return np.bincount(route.degrees, (route.orthonormal @ route.residual) ** 2 / 2)
+    return np.asarray(np.bincount(route.degrees, (route.orthonormal @ route.residual) ** 2 / 2), float)

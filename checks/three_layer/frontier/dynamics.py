@@ -34,7 +34,7 @@ def leave_one_out(ev: ledger.Evidence) -> None:
     trends.falls(ev, shifts | {"the error of Σ R_W g/α": retarded})
     with ev.control("only the last step is remembered"):
         trends.falls(ev, {"its error": memoryless})
-    errors = {"Σ R_W g/α": retarded, "last step only": memoryless}
+    errors = {"the whole response": retarded, "last step only": memoryless}
     panels: dict[str, trends.Series] = {"relative shift": shifts, "error for the example's own field": errors}
     caption = (
         "Retraining for ten steps without one example. A shift that did not decay would count against it."

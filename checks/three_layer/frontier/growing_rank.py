@@ -38,7 +38,7 @@ def exponent(ev: ledger.Evidence) -> None:
     ]
     ev.table("exponents", rows, caption="Fitted over the weaker half of the features.")
     caption = (
-        "Outliers against α for strengths j^−g. A slope that drifted as k doubles would count against it."
+        "Outliers against α for strengths $j^{-g}$. A slope that drifted as k doubles would count against it."
     )
     ev.figure("outlier count", frontier_figures.counts(thresholds, sampled), caption=caption)
 

@@ -55,7 +55,7 @@ def global_law(ev: ledger.Evidence) -> None:
         trends.stays_bounded(ev, {"their error": scalar})
     series = {"matrix Dyson equation": matrix, "scalar blocks": scalar}
     caption = "The worst error over a run's checkpoints, scaled by the size. Growth would count against it."
-    ev.figure("global law", trend_panels({"qd Im z |m_N − m|": series}), caption=caption)
+    ev.figure("global law", trend_panels({"qd Im z × the error of m(z)": series}), caption=caption)
 
 
 @ledger.randomized
@@ -65,6 +65,6 @@ def local_law(ev: ledger.Evidence) -> None:
     trends.stays_bounded(ev, series)
     with ev.control("the undressed kernel E[T ⊗ ζζᵀ]"):
         trends.stays_bounded(ev, {"its error": undressed})
-    figure = trend_panels({"√d ‖F_N − F‖ / ‖E[T ⊗ ζζᵀ]‖": series | {"undressed, Im z = 0.03": undressed}})
+    figure = trend_panels({"√d × the relative error of F": series | {"undressed, Im z = 0.03": undressed}})
     caption = "The Schur kernel's worst error as z nears the left edge. Growth in d would count against it."
     ev.figure("local law", figure, caption=caption)

@@ -171,7 +171,8 @@ def _descended(d: int, rng: np.random.Generator) -> list[float]:
     point = direct_search.equator_minimum(LOSS, inputs, rng)
     values, slopes, curvatures = LOSS(inputs @ point, inputs[:, 0])
     found = wishart.outliers(wishart.BlockLaw(curvatures, alpha=6), inputs[:, :1], "left")
-    predicted = (*found.roots, found.edge)[0].location - np.mean(slopes * (inputs @ point))
+    least = found.roots[0].location if found.roots else found.edge.location
+    predicted = least - np.mean(slopes * (inputs @ point))
     return [values.mean(), *direct_search.lowest_mode(LOSS, inputs, point), predicted]
 
 
@@ -180,4 +181,4 @@ def _annealed(ratio: float) -> list[float]:
     minima = equator_minima(LOSS, ratio=ratio, nodes=32)
     (outlier,) = wishart.outliers(hessian_law(LOSS, minima, ratio), minima.teacher[:, None], "left").roots
     risk = minima.weights @ LOSS(minima.student, minima.teacher)[0]
-    return [risk, outlier.location - minima.shift, outlier.overlap]
+    return [float(risk), outlier.location - minima.shift, outlier.overlap]

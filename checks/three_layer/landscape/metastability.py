@@ -14,8 +14,10 @@ ERRORS = np.geomspace(1e-10, DENSITY, 1500)
 
 def potential(ratio: float) -> Floats:
     """I(x; x + τZ) + δ (log(τ²/σ²) + σ²/τ² − 1)/2 at τ² = σ² + e/δ, for each e of `ERRORS`."""
-    z = np.linspace(-7, 7, 281)
-    mass, variance = np.exp(-(z**2) / 2) / np.exp(-(z**2) / 2).sum(), (NOISE + ERRORS / ratio)[:, None]
+    grid = np.linspace(-12, 12, 481)
+    z = 1e-4 * np.sinh(grid)  # crowded near zero, where the zeros' narrow peak lies
+    mass = np.cosh(grid) * np.exp(-(z**2) / 2)
+    mass, variance = mass / mass.sum(), (NOISE + ERRORS / ratio)[:, None]
     mixture = (1 - DENSITY, variance), (DENSITY, 1 + variance)
 
     def log_density(r: Floats) -> Floats:
@@ -32,8 +34,8 @@ def potential(ratio: float) -> Floats:
     )
 
 
-def minima(values: Floats) -> Floats:
-    return 1 + np.flatnonzero((values[1:-1] < values[:-2]) & (values[1:-1] < values[2:]))
+def minima(values: Floats) -> list[int]:
+    return [i for i in range(1, len(values) - 1) if values[i] < min(values[i - 1], values[i + 1])]
 
 
 def final_errors(ratio: float, rng: np.random.Generator) -> list[float]:

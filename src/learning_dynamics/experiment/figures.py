@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _STYLES = {2: ("#0072B2", "--", "o"), 3: ("#009E73", "-.", "s"), 4: ("#D55E00", ":", "^")}
+_TICKS = (0.25, 0.5, 1, 2, 5, 10, 30, 100, 1000)  # of row C, whose scale is linear up to 1
 
 
 def panel(pair: dict[str, Run]) -> "Figure":
@@ -57,7 +58,7 @@ def _ratios(axes: "Axes", run: Run) -> None:
 
 
 def _spectra(axes: "Axes", run: Run) -> Any:
-    from matplotlib.ticker import SymmetricalLogLocator
+    from matplotlib.ticker import FixedLocator
 
     low, high = np.transpose([found.bulk for found in run.spectra.values()])
     axes.fill_between(list(run.spectra), low, high, color="#56B4E9", alpha=0.3, linewidth=0, label="bulk")
@@ -70,7 +71,7 @@ def _spectra(axes: "Axes", run: Run) -> Any:
     )
     axes.plot(steps[chosen], values[chosen], "D", color="#007A5A", mfc="none", ms=6, label="marked mode")
     axes.set_yscale("symlog", linthresh=1)
-    axes.yaxis.set_major_locator(SymmetricalLogLocator(base=10, linthresh=1, subs=(1, 3)))
+    axes.yaxis.set_major_locator(FixedLocator(sorted({0, *_TICKS, *(-tick for tick in _TICKS)})))
     axes.yaxis.set_major_formatter("{x:g}")
     axes.set_xlabel("step")
     return points
