@@ -172,9 +172,9 @@ def test_show_only_follows_either_direction_and_is_in_the_address(visit, make):
 def test_a_large_ledger_is_searched_and_linked_but_not_all_laid_out(visit, make):
     page = visit(make.chain(3_000), "#c1499")
     assert until(page, lambda: on_screen(page, "c1499")) and page.locator("#c1499 pre").is_visible()
-    assert not page.evaluate(
-        "document.getElementById('c2900').checkVisibility({contentVisibilityAuto: true})"
-    )
+    assert not page.locator("#c2900").is_visible()
+    page.evaluate("document.getElementById('c2900').parentElement.scrollIntoView()")
+    assert until(page, page.locator("#c2900").is_visible)
     page.click("#c1499 .rests .only")
     assert len(shown(page)) == 1_500
     page.click("[name=clear]")

@@ -29,6 +29,9 @@ function isOnScreen(element) {
   return bottom > ceiling() + 20 && top < innerHeight - 40;
 }
 
+// The entries whose evidence the reader has folded or unfolded one by one.
+const toggled = () => [...entries.values()].filter((entry) => evidenceOf(entry).open !== Boolean(view.unfold));
+
 // Writes the reader's place into the present step of the history.
 function remember() {
   let element = document.getElementById(place);
@@ -37,14 +40,14 @@ function remember() {
   }
   if (!element) return;
   place = element.id;
-  const unfolded = all(view.unfold ? ".evidence:not([open])" : ".evidence[open]");
-  const state = { top: element.getBoundingClientRect().top, toggled: unfolded.map((each) => each.closest("article").id) };
+  const state = { top: element.getBoundingClientRect().top, toggled: toggled().map(({ card }) => card.id) };
   history.replaceState(state, "", address(place, view));
 }
 
 function scrollToPlace(top) {
   const element = document.getElementById(place);
   if (!element || isHidden(element)) return;
+  element.closest(".batch")?.classList.add("reached");
   element.scrollIntoView();
   if (top !== undefined) scrollBy(0, element.getBoundingClientRect().top - top);
 }
@@ -58,9 +61,9 @@ function arrive() {
   show(wanted ?? {});
   if (isHidden(element)) show({ unfold: view.unfold });
   if (state) {
-    for (const details of all(view.unfold ? ".evidence:not([open])" : ".evidence[open]")) details.open = !details.open;
-    for (const name of state.toggled) if (entries.has(name)) unfold(entries.get(name).card, !view.unfold);
-  } else if (entries.has(id)) unfold(element);
+    for (const entry of toggled()) unfold(entry, Boolean(view.unfold));
+    for (const name of state.toggled) if (entries.has(name)) unfold(entries.get(name), !view.unfold);
+  } else if (entries.has(id)) unfold(entries.get(id));
   document.querySelector(".current")?.classList.remove("current");
   if (!state && element?.matches("article, .work")) element.classList.add("current");
   lost.hidden = !id || Boolean(element);

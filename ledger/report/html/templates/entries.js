@@ -4,7 +4,8 @@ const all = (selector, within = document) => [...within.querySelectorAll(selecto
 const target = (link) => link.getAttribute("href").slice(1);
 
 const entries = new Map();
-const batches = all(".batch").map((element) => {
+const parts = all(".part");
+const batches = parts.filter((part) => part.matches(".batch")).map((element) => {
   const paper = element.closest("[data-paper]")?.dataset.paper;
   const members = [];
   for (let card = element.firstElementChild; card; card = card.nextElementSibling) {
@@ -32,8 +33,10 @@ function parseEvidence(details) {
   if (waiting) waiting.outerHTML = waiting.textContent;
 }
 
-function unfold(card, open = true) {
-  const details = card.querySelector(".evidence");
+const evidenceOf = (entry) => (entry.evidence ??= entry.card.querySelector("details.evidence"));
+
+function unfold(entry, open = true) {
+  const details = evidenceOf(entry);
   if (open) parseEvidence(details);
   details.open = open;
 }

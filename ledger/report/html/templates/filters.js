@@ -3,7 +3,8 @@
 const form = document.querySelector(".filters");
 const CONTROLS = ["search", "paper", "verdict", "status", "grade"];
 const FACTS = ["verdict", "status", "grade", "standing", "strength"];
-const sections = all("section.part");
+const sections = parts.filter((part) => part.matches("section"));
+const contents = all(".contents");
 const nearScreen = new Set();
 let view = {};
 let terms = [];
@@ -33,7 +34,7 @@ function described() {
 
 function show(next) {
   if (Boolean(next.unfold) !== Boolean(view.unfold)) {
-    for (const { card } of entries.values()) unfold(card, Boolean(next.unfold));
+    for (const entry of entries.values()) unfold(entry, Boolean(next.unfold));
   }
   view = next;
   terms = patterns(view.search ?? "");
@@ -59,7 +60,7 @@ function show(next) {
   const showing = `Showing ${total.toLocaleString("en")} of ${entries.size.toLocaleString("en")}`;
   form.querySelector("output").textContent = wanted.length ? [showing, described()].filter(Boolean).join(": ") : "";
   document.querySelector(".nothing").hidden = total > 0 || !wanted.length;
-  for (const contents of all(".contents")) contents.hidden = wanted.length > 0;
+  for (const list of contents) list.hidden = wanted.length > 0;
   highlightNearScreen();
 }
 
@@ -74,7 +75,10 @@ function highlightNearScreen() {
 
 function prepareFilters() {
   const watcher = new IntersectionObserver((changes) => {
-    for (const change of changes) nearScreen[change.isIntersecting ? "add" : "delete"](change.target);
+    for (const { target: batch, isIntersecting } of changes) {
+      nearScreen[isIntersecting ? "add" : "delete"](batch);
+      if (isIntersecting) batch.classList.add("reached");
+    }
     highlightNearScreen();
   }, { rootMargin: "100% 0px" });
   for (const { element } of batches) watcher.observe(element);

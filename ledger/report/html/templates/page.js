@@ -16,7 +16,7 @@ function listenToControls() {
 }
 
 function listenToAddress() {
-  for (const link of all("a[data-view]")) link.setAttribute("href", `#/claims?${link.dataset.view}`);
+  for (const link of all("a[data-view]", document.querySelector("header"))) link.setAttribute("href", `#/claims?${link.dataset.view}`);
   document.addEventListener("click", (event) => {
     const link = event.target.closest("a[href^='#']");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;

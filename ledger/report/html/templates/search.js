@@ -53,6 +53,7 @@ function readAhead(unread = entries.values()) {
     const { value: entry } = unread.next();
     if (!entry) return;
     searchedText(entry, false);
+    evidenceOf(entry);
   }
   setTimeout(readAhead, 0, unread);
 }
