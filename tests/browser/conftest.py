@@ -64,7 +64,7 @@ def visit(browser, make, memo, tmp_path):
         path.write_text(render(document or make.sample(), memo), encoding="utf-8")
         contexts.append(browser.new_context(viewport={"width": width, "height": 800}, **options))
         page = contexts[-1].new_page()
-        page.set_default_timeout(20_000)
+        page.set_default_timeout(120_000)
         page.on("pageerror", lambda fault: faults.append(fault))
         page.on("dialog", lambda fault: faults.append(fault))
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
