@@ -130,9 +130,7 @@ def import_manuscript(
         ledger.citations if ledger else ()
     )
     if cited:
-        files[free_path(folder, stem, ".bib")] = bibliography.entries(
-            sorted(cited), manuscript.bibliographies, encoding
-        )
+        files[free_path(folder, stem, ".bib")] = bibliography.entries(sorted(cited), manuscript, encoding)
     add_files(root, files)
     names = [path.relative_to(root).as_posix() for path in files]
     return Import(manuscript, every, names, sorted(wording.unknown), advice)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ledger.read import links
 from ledger.read.accepted import SUFFIX, Accepted, read_accepted
+from ledger.read.citations import read_citations
 from ledger.read.contents import Memo, contents_of
 from ledger.read.faults import Faults, Place, UnreadableLedger
 from ledger.read.manuscripts import Manuscripts
@@ -12,7 +13,7 @@ from ledger.read.quoted import quote_numbers
 from ledger.read.settings import Settings, find_root, read_settings
 from ledger.read.sources import files_under, read_source
 from ledger.read.wordings import read_wordings
-from ledger.records import Citation, ClaimFile
+from ledger.records import ClaimFile
 
 __all__ = [
     "Check",
@@ -31,7 +32,7 @@ def read_ledger(root: Path, memo: Memo | None = None) -> Ledger:
     settings = read_settings(root)
     faults = Faults()
     files: dict[str, ClaimFile] = {}
-    citations: dict[str, Citation] = {}
+    bibliographies: dict[str, str] = {}
     drafts: list[Draft] = []
     unread: set[str] = set()
     accepted: dict[str, list[Accepted]] = {}
@@ -41,16 +42,18 @@ def read_ledger(root: Path, memo: Memo | None = None) -> Ledger:
         suffix = file.rpartition(".")[2].lower()
         if suffix not in ("yaml", "yml", "bib") or (text := read_source(root, file, faults)) is None:
             continue
+        if suffix == "bib":
+            bibliographies[file] = text
+            continue
         contents = contents_of(file, text, memo)
         faults += contents.faults
         drafts += contents.drafts
         unread.update(contents.unread)
         if contents.header:
             files[file] = contents.header
-        for key, citation, place in contents.citations:
-            if citations.setdefault(key, citation) != citation:
-                faults.add(place, f"duplicate citation {key!r}, unlike the first. Keep one.")
 
+    citations, unread_words = read_citations(bibliographies, memo, faults)
+    unread.update(unread_words)
     manuscripts = Manuscripts(root, memo, faults)
     quote_numbers((draft.claim for draft in drafts), files, manuscripts, faults)
     by_id = links.index(drafts, faults)

@@ -1,69 +1,101 @@
-"""BibTeX files, as plain-text citations."""
+"""The BibTeX files beside the claims, as plain-text citations."""
 
-import logging
+import json
 import re
-from functools import cache
+from collections.abc import Callable
 from typing import Any
+from urllib.parse import quote
 
-from bibtexparser.entrypoint import parse_string
-
+from ledger.read.contents import Memo
 from ledger.read.faults import Faults, Place
 from ledger.records import Citation
 
-_VENUE_FIELDS = ("journal", "journaltitle", "booktitle", "publisher", "howpublished", "note")
+_VENUE_FIELDS = (
+    "journal",
+    "journaltitle",
+    "booktitle",
+    "school",
+    "institution",
+    "publisher",
+    "howpublished",
+    "note",
+)
+_LINK_IN_TEXT = re.compile(r"\\(?:url|href)\s*\{\s*(https?://[^{}\s]*)\s*\}")
 
 
-def read_citations(file: str, text: str, faults: Faults) -> list[tuple[str, Citation, Place]]:
-    logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # its warnings become faults here
-    library = parse_string(text)
-    for block in library.failed_blocks:
-        cause = getattr(block.error, "abort_reason", None) or str(block.error).split(". ")[0]
-        faults.add(_place(file, block), f"bad BibTeX: {cause.strip()}. Mend the entry or remove it.")
-    return [(entry.key, _citation(entry), _place(file, entry)) for entry in library.entries]
+def read_citations(
+    texts: dict[str, str], memo: Memo | None, faults: Faults
+) -> tuple[dict[str, Citation], list[str]]:
+    """The citations by key, and the words of any file that could not be read to its end."""
+    if not texts:
+        return {}, []
+    entries, broken = json.loads(
+        memo(f"citations {json.dumps(texts)}", lambda: _parse(texts)) if memo else _parse(texts)
+    )
+    citations: dict[str, Citation] = {}
+    for key, citation, file, line in entries:
+        if citations.setdefault(key, citation) != citation:
+            faults.add(Place(file, line, 1), f"duplicate citation {key!r}, unlike the first. Keep one.")
+    for file, line, cause in broken:
+        faults.add(Place(file, line, 1), f"bad BibTeX: {cause}. Mend the entry or remove it.")
+    return citations, [
+        word for file in {file for file, *_ in broken} for word in re.findall(r"[\w.:-]+", texts[file])
+    ]
 
 
-def _place(file: str, block: Any) -> Place:
-    return Place(file, block.start_line + 1, 1)
+def _parse(texts: dict[str, str]) -> str:
+    from ledger.manuscript.bibtex import Library, tokens_of
+    from ledger.tex.plain import plain
+
+    library = Library(texts)
+    entries: list[Any] = [
+        (
+            entry.key,
+            _citation(entry.fields, lambda tex: plain(tokens_of(tex), library.macros)),
+            entry.file,
+            entry.line,
+        )
+        for entry in library.entries
+    ]
+    return json.dumps([entries, library.broken])
 
 
-def _citation(entry: Any) -> Citation:
-    fields = {field.key.lower(): str(field.value) for field in entry.fields}
-
-    def plain(*names: str) -> str:
-        return _plain(next((fields[name] for name in names if name in fields), ""))
+def _citation(fields: dict[str, str], as_text: Callable[[str], str]) -> Citation:
+    def first(*names: str) -> str:
+        return as_text(next((fields[name] for name in names if fields.get(name)), ""))
 
     return {
-        "author": plain("author", "editor"),
-        "title": plain("title"),
-        "year": plain("year", "date"),
-        "venue": plain(*_VENUE_FIELDS),
+        "author": first("author", "editor"),
+        "title": first("title"),
+        "year": first("year", "date"),
+        "venue": first(*_VENUE_FIELDS),
         "url": _url(fields),
-        "imported": plain("imported"),
-        "not_imported": plain("notimported"),
+        "imported": first("imported"),
+        "not_imported": first("notimported"),
     }
 
 
 def _url(fields: dict[str, str]) -> str:
-    if re.match("https?://", fields.get("url", "")):
-        return fields["url"]
-    if "doi" in fields:
-        return "https://doi.org/" + re.sub(r"^https?://(dx\.)?doi\.org/", "", fields["doi"])
+    from ledger.tex.tokens import unescaped
+
+    url, doi, eprint = (
+        unescaped(re.sub(r"\\(url|doi|path)\b", "", fields.get(name, ""))).strip()
+        for name in ("url", "doi", "eprint")
+    )
+    if re.match("https?://", url):
+        return url
+    if doi:
+        return "https://doi.org/" + quote(
+            re.sub(r"(?i)^((https?://)?(dx\.)?doi\.org/|doi:\s*)", "", doi), "/%():;,+"
+        )
     if (
-        "eprint" in fields
-        and fields.get("archiveprefix", fields.get("eprinttype", "arxiv")).lower() == "arxiv"
+        eprint
+        and fields.get("archiveprefix", fields.get("eprinttype", "arxiv")).strip("{}").lower() == "arxiv"
     ):
-        return "https://arxiv.org/abs/" + fields["eprint"]
-    return ""
-
-
-def _plain(text: str) -> str:
-    if "\\" in text:
-        text = _converter().latex_to_text(re.sub(r"(?<!\\)([%&])", r"\\\1", text))
-    return " ".join(re.sub("[{}]", "", text).split())
-
-
-@cache
-def _converter() -> Any:
-    from pylatexenc.latex2text import LatexNodes2Text
-
-    return LatexNodes2Text()
+        return (
+            eprint
+            if re.match("https?://", eprint)
+            else "https://arxiv.org/abs/" + re.sub("(?i)^arxiv:", "", eprint)
+        )
+    link = _LINK_IN_TEXT.search(f"{fields.get('howpublished')} {fields.get('note')}")
+    return unescaped(link[1]) if link else ""

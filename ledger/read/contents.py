@@ -1,4 +1,4 @@
-"""What one file holds, whatever the others do. Kept as text, it lets an unchanged file be skipped."""
+"""What one claim file holds, whatever the others do. Kept as text, it lets an unchanged file be skipped."""
 
 import re
 from collections.abc import Callable
@@ -10,7 +10,7 @@ import orjson
 from ledger.read.faults import Fault, Faults, Place
 from ledger.read.keys import LINK_KEYS
 from ledger.read.model import Check, Claim, Draft
-from ledger.records import Citation, ClaimFile
+from ledger.records import ClaimFile
 
 Memo = Callable[[str, Callable[[], str]], str]
 
@@ -20,7 +20,6 @@ class Contents:
     faults: Faults = field(default_factory=Faults)
     header: ClaimFile | None = None
     drafts: list[Draft] = field(default_factory=list)
-    citations: list[tuple[str, Citation, Place]] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # its words, if it could not be parsed
 
 
@@ -38,18 +37,11 @@ def contents_of(file: str, text: str, memo: Memo | None) -> Contents:
 
 
 def _parse(file: str, text: str) -> Contents:
+    from ledger.read.claim_file import ClaimFileReader
+
     contents = Contents()
-    if file.lower().endswith(".bib"):
-        from ledger.read.citations import read_citations
-
-        contents.citations = read_citations(file, text, contents.faults)
-        whole = not contents.faults
-    else:
-        from ledger.read.claim_file import ClaimFileReader
-
-        contents.header, contents.drafts = ClaimFileReader(file, text, contents.faults).read() or (None, [])
-        whole = contents.header is not None
-    if not whole:
+    contents.header, contents.drafts = ClaimFileReader(file, text, contents.faults).read() or (None, [])
+    if contents.header is None:
         contents.unread = re.findall(r"[\w.:-]+", text)
     return contents
 
@@ -59,7 +51,6 @@ def _unpack(data: dict[str, Any]) -> Contents:
         Faults(Fault(Place(*place), message) for place, message in data["faults"]),
         data["header"],
         [_unpack_draft(*draft) for draft in data["drafts"]],
-        [(key, citation, Place(*place)) for key, citation, place in data["citations"]],
         data["unread"],
     )
 

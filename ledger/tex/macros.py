@@ -239,7 +239,7 @@ def _keep_arguments_whole(count: int, stream: Stream, tables: tuple[Macros, ...]
             if count == 1 or token is None or token.kind == "command" or token.is_mark("}"):
                 break
             taken += braced(stream.argument())
-        elif macro.parameters or len(macro.body) < 2:
+        elif macro.parameters or [token.kind for token in macro.body] == ["command"]:
             break
         else:
             taken += braced(stream.argument())

@@ -232,7 +232,9 @@ _PHYSICS = table(r"""
     vmqty svmqty mdet smdet matrixdeterminant : m => \begin{vmatrix}#1\end{vmatrix}
     mqty smqty matrixquantity smallmatrixquantity : s g d() o d|| => \IfValueT{#2}{\matrix{#2}}
         | \IfValueT{#3}{\pmqty{#3}}\IfValueT{#4}{\bmqty{#4}}\IfValueT{#5}{\vmqty{#5}}
-    quantity : t\big t\Big t\bigg t\Bigg g => \IfValueT{#5}{\left\{#5\right\}}
+    quantity : t\big t\Big t\bigg t\Bigg g => \IfValueTF{#5}{\Bqty{#5}}{\@quantity}
+    @quantity : d() => \IfValueTF{#1}{\pqty{#1}}{\@quantity@}
+    @quantity@ : d|| => \IfValueT{#1}{\vqty{#1}}
 """)
 _WORDS = "if then else otherwise unless given using assume since let for all even odd integer and or as in"
 _CLASSES = "P NP coNP PSPACE EXP NEXP BPP BQP RP ZPP PP PH L NL NC AC IP AM MA QMA FPT poly"

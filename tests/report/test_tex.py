@@ -4,7 +4,13 @@ import pytest
 
 from ledger import tex
 
-MACROS = {"R": r"\mathbb{R}", "norm": r"\lVert #1 \rVert", "pair": r"(#2, #1)", "nR": r"\norm{\R}"}
+MACROS = {
+    "R": r"\mathbb{R}",
+    "norm": r"\lVert #1 \rVert",
+    "pair": r"(#2, #1)",
+    "nR": r"\norm{\R}",
+    "twice": "xx",
+}
 
 
 @pytest.mark.parametrize(
@@ -37,6 +43,30 @@ def test_text_becomes_html(text, html):
         (r"\Re z", r"\Re z"),
         (r"\text{if $x \in \R$ is odd}", r"{\text{if }{x \in \mathbb{R}}\text{ is odd}}"),
         (r"\mbox{if}", r"\text{if}"),
+        (r"\hat\twice", r"\hat{xx}"),
+        (r"a\dotsb\pmb{x}\smash[b]{y}\mathclap{z}", r"a\cdots\boldsymbol{x}{y}{z}"),
+        (r"\left<u\mright> \big{(}\big.", r"\left\langle u\right\rangle\big("),
+        (r"\begin{psmallmatrix}a\end{psmallmatrix}", r"\begin{pmatrix}a\end{pmatrix}"),
+        (r"\begin{alignedat}{2}a&b\end{alignedat}", r"\begin{aligned}a&b\end{aligned}"),
+        (r"\begin{split}\left(a\\&b\right)\end{split}", r"\begin{aligned}(a\\&b)\end{aligned}"),
+        (r"\begin{array}[t]{@{}*{2}{c}|p{1cm}}a\end{array}", r"\begin{array}{cc|l}a\end{array}"),
+        (r"\begin{dcases*}1&if \(x\)\end{dcases*}", r"\begin{dcases}1&{\text{if }{x}}\end{dcases}"),
+        (r"\text{\bf \textsc{a}\_\"o}", r"\text{a\_ö}"),
+        (
+            r"\dv[2]{f}{x}\pdv{f}{x}{y}",
+            r"\frac{\mathrm{d}^2f}{\mathrm{d}x^2}\frac{\partial^2f}{\partial x\,\partial y}",
+        ),
+        (
+            r"\qty(a)\qty[b]\qty{c}\abs*{d}",
+            r"\left(a\right)\left[b\right]\left\{c\right\}\left\lvert d\right\rvert",
+        ),
+        (r"\braket{a}{b}", r"\left\langle a\middle|b\right\rangle"),
+        (r"\mqty(\dmat{1,2})", r"\begin{pmatrix}1&\\&2\end{pmatrix}"),
+        (
+            r"\qty{1.5e-3}{\kilo\metre\per\second\squared}",
+            r"{1.5\times10^{-3}\,\mathrm{km}\,\mathrm{s}^{-2}}",
+        ),
+        (r"\SIrange{1}{2}{\percent}", r"{1\,\mathrm{\%}\text{ to }2\,\mathrm{\%}}"),
     ],
 )
 def test_a_formula_is_set_like_its_long_form(short, long):
