@@ -166,8 +166,8 @@ def _cover_abstract(result: NumberCoverage, manuscript: Manuscript, claims: list
     for at, number in numbers:
         where, owners = paragraphs[at].where, quoted.get((at, number.start()))
         if not owners:
-            words = is_readable(number[0]) and words_before(texts, at, number.span())
-            advice = " Report it as {after: '%s'}." % words.replace("'", "''") if words else ""  # noqa: UP031
+            anchor = (words_before(texts, at, number.span()) or "").replace("'", "''")
+            advice = f" Report it as {{after: '{anchor}'}}." if anchor and is_readable(number[0]) else ""
             result.gaps.append(f"{where}: no claim for the {number[0]} in the abstract.{advice}")
         elif not any(claim.checks for claim in owners):
             result.gaps.append(

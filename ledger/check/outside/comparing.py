@@ -127,8 +127,8 @@ class _Index:
         self._results = results
         self._renamed = {name: list(_renamings(name, names)) for name in reported}
         self._tables: dict[Callable[[str], str], dict[str, list[Result]]] = {}
-        self._rivals = {
-            spell: Counter(spell(choices[0][0]) for name, choices in self._renamed.items())
+        self._rivals: dict[Callable[[str], str], Counter[str]] = {
+            spell: Counter(spell(choices[0][0]) for choices in self._renamed.values())
             for spell in (folded, loosened)
         }
         self._exactly = Counter(choices[0][0] for choices in self._renamed.values())

@@ -48,13 +48,14 @@ def _execute(file: str, scratch: str) -> None:
 
     text = read_text(file, _MAX_MB)
     try:
-        notebook = nbformat.reads(text, as_version=4)
+        notebook = nbformat.reads(text, as_version=4)  # type: ignore[no-untyped-call]
         spec, count = notebook.metadata.get("kernelspec", {}), len(notebook.cells)
     except Exception as error:  # nbformat raises whatever comes
         raise Unusable(f"{file} is not a Jupyter notebook: {str(error)[:200]}") from None
     if (language := spec.get("language", "python")).lower() != "python":
         raise Unusable(f"{file} is in {language}, and only Python's variables can be read. Use `command`.")
-    notebook.cells.append(nbformat.v4.new_code_cell(_last_cell(os.path.join(scratch, "variables.json"))))
+    source = _last_cell(os.path.join(scratch, "variables.json"))
+    notebook.cells.append(nbformat.v4.new_code_cell(source))  # type: ignore[no-untyped-call]
 
     # A kernel's name is that of its author's machine. Elsewhere, the ledger's own Python stands in.
     kernel = spec["name"] if spec.get("name") in find_kernel_specs() else "python3"

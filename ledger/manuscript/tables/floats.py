@@ -211,8 +211,8 @@ class _Finder:
         has_columns = any(token.kind == "text" and "&" in token.text for token in content)
         is_matrix = scope.name == "array" and not any(_FLOAT.fullmatch(other.name) for other in self._scopes)
         if has_columns and not is_matrix and not (holds_others and self._only_arranges(scope, at)):
-            scope.items = [item for item in scope.items if isinstance(item, _Caption)][:1]
-            scope.items.append(_Tabular(scope.start, at))
+            captions = [item for item in scope.items if isinstance(item, _Caption)]
+            scope.items = [*captions[:1], _Tabular(scope.start, at)]
 
     def _only_arranges(self, scope: _Scope, at: int) -> bool:
         inner = sum(item.end - item.start for item in scope.items if isinstance(item, _Tabular))

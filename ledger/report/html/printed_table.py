@@ -29,7 +29,7 @@ def marked(entry: Entry) -> MarkedTable:
     """A cell fails if any check differs from it. One that no check decided is unchecked."""
     values: dict[str, Value] = {}
     for value in (value for check in entry["checks"] for value in check.get("values", ())):
-        if "matches" in value and values.get(value["name"], {}).get("matches", True):
+        if "matches" in value and not (value["matches"] and value["name"] in values):
             values[value["name"]] = value
     grids = [[[_cell(cell, values) for cell in row] for row in grid] for grid in entry["table"]["grids"]]
     marks = (cell.mark for grid in grids for row in grid for cell in row if cell.mark)
