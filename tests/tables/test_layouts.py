@@ -133,6 +133,11 @@ LAYOUTS = {
         \multicolumn{2}{l}{Panel B} \\ a & 2""",
         {"Panel A a, x": "1", "Panel B a, x": "2"},
     ),
+    "citations as headings": (
+        "lc",
+        r"& x \\ \cite{a20} & 1 \\ \cite{b21}* & 2",
+        {"[a20], x": "1", "[b21]*, x": "2"},
+    ),
     "a folded table": (
         "lc",
         r"M & x \\ \hline a & 1 \\ \hline M & y \\ \hline a & 2",

@@ -192,6 +192,8 @@ def _cells(typed: list[list[Token]], columns: list[Column], budget: Budget) -> l
         cell, column = Cell("", at), columns[at] if at < len(columns) else Column()
         spanning = _Spans(cell, Stream(tokens, budget))
         cell.text, hidden = printed(spanning.content()), cell.columns - 1 if spanning.keeps_ampersands else 0
+        if not at and not cell.text.strip("*†"):  # a row that is known by the work that it cites
+            cell.text = "".join(token.text for token in tokens if token.kind == "reference") + cell.text
         at += cell.columns
         if at > MAX_COLUMNS:
             raise UnreadableManuscript(f"a row has over {MAX_COLUMNS} columns. Split the table.")

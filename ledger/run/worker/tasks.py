@@ -3,13 +3,14 @@
 import os
 import sys
 from importlib import import_module
+from typing import cast
 
 from ledger.check import sharing
 from ledger.check.failures import explain
 from ledger.check.finding import Unusable
 from ledger.check.functions import Setting, load, run_function
 from ledger.check.seeding import derive, seed_globals
-from ledger.outcomes import OUTSIDE_KINDS
+from ledger.outcomes import OUTSIDE_KINDS, OutsideKind
 from ledger.run.messages import Reply, Request
 from ledger.run.worker.imports import forget_user_modules
 from ledger.run.worker.observer import bound_test_files
@@ -69,7 +70,9 @@ def _bound_test(job: Request) -> Reply:
 def _outside(job: Request) -> Reply:
     from ledger.check.outside import run_outside
 
-    return {"result": run_outside(job["form"], job["target"], job["options"], job["reported"])}
+    return {
+        "result": run_outside(cast(OutsideKind, job["form"]), job["target"], job["options"], job["reported"])
+    }
 
 
 def _shared(job: Request) -> Reply:
