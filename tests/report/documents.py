@@ -224,7 +224,14 @@ def with_text_everywhere(text):
         source=text,
         output=text,
         tex=text,
-        comparisons=[comparison(label=text, margin=text, where=text)],
+        comparisons=[comparison(label=text, margin=text, where=text, code=text)],
+        helpers=[{"where": text, "source": text}],
+        complete=text,
+        uncacheable=text,
+        mend=text,
+        typed={"formula": [text], "for": {text: text}, "let": {text: text}, "given": [text]},
+        lines=[{"name": text, "tex": "x", "result": "proved", "how": text}],
+        lemmas=[{"name": text, "statement": text}],
         controls=[{"name": text, "caught": True, "witness": text}],
         values=[{"name": text, "reported": text, "replayed": text}],
         figures=[{"name": text, "caption": text, "svg": SVG.replace("<path", text + "<path")}],
@@ -232,7 +239,7 @@ def with_text_everywhere(text):
         attachments=[{"name": text, "caption": text, "text": text}],
     )
     prose = dict.fromkeys(
-        ("statement", "title", "scope", "note", "because", "source", "reason", "file"), text
+        ("statement", "amended", "title", "scope", "note", "because", "source", "reason", "file"), text
     )
     return document(
         entry(
