@@ -15,7 +15,6 @@ REVISIONS = table(r"""
     DIFadd DIFaddFL : m => #1
     DIFdelbegin DIFdelend DIFaddbegin DIFaddend DIFdelbeginFL DIFdelendFL DIFaddbeginFL DIFaddendFL
     todo chcomment marginpar pdfcomment pdfmargincomment fxnote fxwarning fxerror fxfatal : o m
-    marginnote : o m o
 """)
 
 # In prose and in formulas alike.
@@ -75,7 +74,7 @@ PROSE = table(r"""
     bibinfo bibfield : m m => {#2}
     gls Gls glspl Glspl ac acs acl acf acp acrshort acrlong acrfull : s o m => {#3}
     enquote textquote say mkbibquote : s o m => “#3”
-    footnote footnotetext sidenote : o m => \ (#2)
+    footnote footnotetext sidenote marginnote : o m => \ (#2)
     caption paragraph subparagraph : s o m => \ #3\ {}
     textsuperscript : m => \ensuremath{^{\text{#1}}}
     textsubscript : m => \ensuremath{_{\text{#1}}}
