@@ -73,6 +73,7 @@ class PrintedCell(TypedDict):
     columns: NotRequired[int]  # that it spans
     is_heading: NotRequired[bool]
     name: NotRequired[str]  # "ROW, COLUMN", if it holds a number
+    is_unreadable: NotRequired[bool]  # that number
 
 
 class PrintedTable(TypedDict):

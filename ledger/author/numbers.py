@@ -11,7 +11,7 @@ from ledger.manuscript.tables import tables_of
 from ledger.printed import is_readable, numbers_in
 from ledger.printed.anchors import number_after, places_of, words_before
 from ledger.read import Claim, Ledger
-from ledger.read.quoted import values_of
+from ledger.read.quoted import unreadable_in, values_of
 from ledger.records import PrintedTable
 from ledger.report.wording import counted
 
@@ -83,7 +83,7 @@ def tables_to_draft(ledger: Ledger | None, manuscript: Manuscript) -> tuple[list
     labels = [table["labels"][0] for table, _ in found]
     tables, remarks = [], []
     for table in (table for table, claims in found if not claims):
-        label, values, unread = table["labels"][0], values_of(table), _unreadable(table)
+        label, values, unread = table["labels"][0], values_of(table), unreadable_in(table)
         if "problem" in table:
             remarks.append(f"The table {label} was not drafted: {table['problem']}")
         elif labels.count(label) > 1:
@@ -102,13 +102,9 @@ def tables_to_draft(ledger: Ledger | None, manuscript: Manuscript) -> tuple[list
     return tables, remarks
 
 
-def _unreadable(table: PrintedTable) -> list[str]:
-    return [name for name, text in values_of(table).items() if not is_readable(text)]
-
-
 def table_key(table: PrintedTable) -> Any:
     """The value of `table` in its draft."""
-    unread = _unreadable(table)
+    unread = unreadable_in(table)
     return {"label": table["labels"][0], "skip": unread} if unread else table["labels"][0]
 
 

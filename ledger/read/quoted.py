@@ -61,6 +61,12 @@ def values_of(table: PrintedTable) -> dict[str, str]:
     }
 
 
+def unreadable_in(table: PrintedTable) -> list[str]:
+    return [
+        cell["name"] for grid in table["grids"] for row in grid for cell in row if "is_unreadable" in cell
+    ]
+
+
 class _Paper:
     def __init__(self, source: ManuscriptSource, manuscripts: Manuscripts, faults: Faults) -> None:
         self._source, self._manuscripts, self._faults = source, manuscripts, faults
@@ -74,7 +80,7 @@ class _Paper:
     def read_table(self, claim: Claim, quote: Quote, at: Place) -> None:
         if (table := self._table(quote["text"], at)) is None:
             return
-        every = values_of(table)
+        every, unreadable = values_of(table), unreadable_in(table)
         for heading in (*quote["only"], *quote["skip"]):
             if not any(has_heading(name, heading) for name in every):
                 headings = [part for name in every for part in (*name.split(", "), name)]
@@ -93,7 +99,7 @@ class _Paper:
         for name, text in values.items():
             if name in claim.reported:
                 self._faults.add(at, f"{name!r} is a cell of the table. Remove it from `reported`.")
-            elif not is_readable(text):
+            elif name in unreadable:
                 advice = "To leave the cell unchecked, write `table: {label: ..., skip: [...]}`."
                 self._faults.add(
                     at, f"{table['where']}: in the cell {name!r}, {UnreadableNumber(text)} {advice}"

@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 from ledger.records import CheckResult
 from ledger.run.copies import open_lane
 from ledger.run.jobs import Context, Finished, Job, Lane
-from ledger.run.preloads import FOR_PYTEST, Preloads
+from ledger.run.preloads import BY_FORM, Preloads
 from ledger.run.process import import_path
 from ledger.run.schedule import Schedule
 
@@ -18,7 +18,7 @@ def execute(
 ) -> Generator[list[tuple[Job, Finished]], None, None]:
     preloads = Preloads(import_path(context))
     for job in jobs:
-        job.preload = preloads.of(job.module) if job.module else FOR_PYTEST if job.form == "pytest" else ()
+        job.preload = preloads.of(job.module) if job.module else BY_FORM.get(job.form, ())
     with ExitStack() as stack:
         opened: list[Lane]
         if scheduler:

@@ -36,7 +36,11 @@ _FOR_TEXT = {
 }
 _SCIPY_PARTS = ("integrate", "interpolate", "linalg", "optimize", "sparse", "special", "stats")
 _HEAVY = ("jax", "scipy", "matplotlib", "pytest")
-FOR_PYTEST = ("pytest", "hypothesis", "ledger.check.bound_test")
+BY_FORM: dict[str, tuple[str, ...]] = {  # for checks that have no module of their own
+    "pytest": ("pytest", "hypothesis", "ledger.check.bound_test"),
+    "data": ("ledger.check.outside.data",),
+    "command": ("ledger.check.outside.command",),
+}
 
 
 def weight_class(preload: Iterable[str]) -> int:

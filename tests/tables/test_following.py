@@ -173,3 +173,21 @@ def test_coverage_lists_what_no_claim_checks_and_fails_if_that_is_everything(exa
     example.write("claims/paper.yaml", "claims: [{id: a, status: empirical, statement: A.}]")
     result = ledger(example, "coverage", paper)
     assert (result.exit_code, "no claim for the table tab:main (4 numbers)" in result.output) == (1, True)
+
+
+def test_a_python_check_compares_the_cells_of_a_table(example):
+    check = """
+    import ledger
+
+    @ledger.replay
+    def rerun(ev):
+        ev.reproduces("Ours, Accuracy", 467 / 500)
+        ev.reproduces("Ours, Loss", (0.2549, 0.0112))
+    """
+    example.write("checks/table.py", check)
+    claim = "{id: a, status: empirical, statement: A., "
+    claim += "table: {label: tab:main, only: Ours}, check: checks.table:rerun}"
+    example.write("claims/paper.yaml", f"manuscript: paper.tex\nclaims: [{claim}]")
+    assert verdicts(example) == ["holds"]
+    edit(example, "paper.tex", "93.4", "93.5")
+    assert verdicts(example) == ["refuted"]

@@ -138,6 +138,11 @@ LAYOUTS = {
         r"& x \\ \cite{a20} & 1 \\ \cite{b21}* & 2",
         {"[a20], x": "1", "[b21]*, x": "2"},
     ),
+    "values straight under a span": (
+        "lcc",
+        r"& \multicolumn{2}{c}{x} \\ a & 1 & 2 \\ b & 3 & 4 \\ \hline c & 5 & 6",
+        {"a, x": "1", "a, x (2)": "2", "b, x": "3", "b, x (2)": "4", "c, x": "5", "c, x (2)": "6"},
+    ),
     "a folded table": (
         "lc",
         r"M & x \\ \hline a & 1 \\ \hline M & y \\ \hline a & 2",

@@ -34,8 +34,9 @@ def run_outside(
 
 def _settings(options: Mapping[str, Any]) -> str:
     """They decide what is compared with what, so the report shows them and `diff` sees them change."""
-    return "\n".join(
+    lines = [
         f"{key}: {name} → {', '.join(value) if isinstance(value, list) else value}"
         for key in ("names", "scale")
         for name, value in options.get(key, {}).items()
-    ) + (f"\nvariable: {options['variable']}" if "variable" in options else "")
+    ]
+    return "\n".join(lines + [f"variable: {options['variable']}"] if "variable" in options else lines)

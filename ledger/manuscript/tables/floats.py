@@ -10,6 +10,7 @@ from ledger.manuscript import Budget, Manuscript, Stream, Token, UnreadableManus
 from ledger.manuscript.prose import printed
 from ledger.manuscript.tables.grid import TABULARS, Row, drop, rows_of
 from ledger.manuscript.tables.naming import name_values
+from ledger.printed import is_readable
 from ledger.records import PrintedCell, PrintedTable
 
 _FLOAT = re.compile(
@@ -125,6 +126,8 @@ def _as_data(row: Row) -> list[PrintedCell]:
             cells[-1]["columns"] = cell.columns
         if cell.name:
             cells[-1]["name"] = cell.name
+        if cell.name and not is_readable(cell.text):
+            cells[-1]["is_unreadable"] = True
         if cell.is_heading:
             cells[-1]["is_heading"] = True
     return cells

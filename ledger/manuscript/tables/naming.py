@@ -115,10 +115,10 @@ def _heading_depth(rows: list[Row]) -> int:
         is_above_the_rule = depth < first_rule <= _MOST_HEADING_ROWS
         is_under_a_span = any(cell.columns > 1 and cell.column for cell in above.filled) or _is_section(above)
         is_blank = not row.text_at(0)
-        if _has_numbers(row):
-            continues = (is_above_the_rule and (is_blank or is_under_a_span)) or (
-                is_blank and is_under_a_span
-            )
+        if _has_numbers(row) and is_blank:
+            continues = is_above_the_rule or is_under_a_span
+        elif _has_numbers(row):
+            continues = is_above_the_rule and is_under_a_span and depth + 1 == first_rule
         else:
             continues = is_above_the_rule or (not _is_section(row) and (is_blank or is_under_a_span))
         if not continues or depth == len(rows) - 1:

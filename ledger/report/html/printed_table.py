@@ -31,6 +31,12 @@ def marked(entry: Entry) -> MarkedTable:
     for value in (value for check in entry["checks"] for value in check.get("values", ())):
         if "matches" in value and not (value["matches"] and value["name"] in values):
             values[value["name"]] = value
+    for check in entry["checks"]:  # a Python check may also compare a value that it looks up
+        if check["outcome"] == "passed" and check.get("kind") not in ("formula", "pytest", "lean"):
+            left = set(check.get("uncompared", ()))
+            for name, text in entry["reported"].items():
+                if name not in left:
+                    values.setdefault(name, {"name": name, "reported": text, "replayed": "", "matches": True})
     grids = [[[_cell(cell, values) for cell in row] for row in grid] for grid in entry["table"]["grids"]]
     marks = (cell.mark for grid in grids for row in grid for cell in row if cell.mark)
     return MarkedTable(grids, Counter(marks))
