@@ -15,7 +15,7 @@ from ledger.formula.effort import Budget, Unknown
 from ledger.formula.language.statement import Statement
 from ledger.formula.language.terms import BINDERS, Formula, Node, infinite, substitute, walk
 from ledger.formula.oracles.rules.algebra import Prover
-from ledger.formula.refute.numbers.comparison import Finding
+from ledger.formula.refute.numbers.comparison import PointResult
 from ledger.formula.refute.numbers.sampling import Refuted, Sampler
 from ledger.formula.theory import arithmetic as ar
 
@@ -144,7 +144,7 @@ def _constant(sampler: Sampler, prover: Prover) -> Decision:
     return Decision("passed", "numeric", f"{what}, by {basis}. No proof was found.", "", 1, sampler.digits)
 
 
-def _evaluated(finding: Finding) -> Decision:
+def _evaluated(finding: PointResult) -> Decision:
     if finding.gap is not None and (ar.is_zero(finding.gap) or type(finding.gap) is fmpq):
         return Decision("passed", "exact", "Proved by exact evaluation.", cases=1)
     return Decision("passed", "certified", f"Proved in ball arithmetic: {finding.witness({})}.", cases=1)

@@ -25,7 +25,7 @@ ENOUGH_DIGITS = 12
 
 
 @dataclass
-class Finding:
+class PointResult:
     result: Result
     reason: str = ""
     sides: Sequence[Value] = field(default=())
@@ -69,9 +69,9 @@ class Comparer:
         self.formula = formula
         self.residue: Node | None = None
 
-    def at(self, place: Place, precisions: Sequence[int], budget: Budget, wanted: int = 25) -> Finding:
+    def at(self, place: Place, precisions: Sequence[int], budget: Budget, wanted: int = 25) -> PointResult:
         """Raise the precision until the relation is decided, or the sides share the wanted digits."""
-        best, blur = Finding("unknown", "the work limit was reached"), None
+        best, blur = PointResult("unknown", "the work limit was reached"), None
         for bits in precisions:
             before = budget.left
             with precision(bits):
@@ -93,17 +93,17 @@ class Comparer:
                 break
         return best
 
-    def strictly(self, place: Place, budget: Budget) -> Finding:
+    def strictly(self, place: Place, budget: Budget) -> PointResult:
         """One evaluation at the current precision, by enclosures alone."""
         return self._once(place, Evaluator(budget))
 
-    def _confirmed(self, estimate: Finding, place: Place, budget: Budget) -> Finding:
+    def _confirmed(self, estimate: PointResult, place: Place, budget: Budget) -> PointResult:
         certified = self.strictly(place, budget)
         if certified.result in ("fails", "holds") and not certified.guessed:
             return certified
-        return Finding("suspect", f"An uncertified estimate disagrees, {estimate.witness(place)}")
+        return PointResult("suspect", f"An uncertified estimate disagrees, {estimate.witness(place)}")
 
-    def _once(self, place: Place, evaluator: Evaluator) -> Finding:
+    def _once(self, place: Place, evaluator: Evaluator) -> PointResult:
         left, relation, right, _ = self.formula
         done: dict[Node, Value] = {}
         sides = []
@@ -119,7 +119,7 @@ class Comparer:
                 except Divergent as divergence:
                     sides.append(divergence)
         except Unknown as unknown:
-            return Finding("undefined" if isinstance(unknown, Undefined) else "unknown", str(unknown))
+            return PointResult("undefined" if isinstance(unknown, Undefined) else "unknown", str(unknown))
         a, b = sides
         if isinstance(a, Divergent) or isinstance(b, Divergent):
             found = _with_divergence(sides, relation, place)
@@ -144,23 +144,23 @@ class Comparer:
         return sharp if ar.is_nonzero(sharp) and acb(sharp).overlaps(acb(gap)) else gap
 
 
-def _judged(sides: list[Value], gap: Value, relation: str, place: Place) -> Finding:
+def _judged(sides: list[Value], gap: Value, relation: str, place: Place) -> PointResult:
     if relation == "==":
         if ar.is_zero(gap) or ar.is_nonzero(gap):
-            return Finding("holds" if ar.is_zero(gap) else "fails", "The sides differ", sides, gap)
+            return PointResult("holds" if ar.is_zero(gap) else "fails", "The sides differ", sides, gap)
     elif not all(map(ar.is_real, sides)):
         if not any(ar.is_nonzero(acb(side).imag) for side in sides):
-            return Finding("unknown", "a side may not be real")
-        where = Finding("suspect", sides=sides).witness(place)
-        return Finding("suspect", f"A side of the inequality is not real, {where}. Narrow the domain")
+            return PointResult("unknown", "a side may not be real")
+        where = PointResult("suspect", sides=sides).witness(place)
+        return PointResult("suspect", f"A side of the inequality is not real, {where}. Narrow the domain")
     elif gap > 0 or (gap >= 0 and "=" in relation):
-        return Finding("holds", "", sides, gap)
+        return PointResult("holds", "", sides, gap)
     elif gap < 0 or (gap <= 0 and "=" not in relation):
-        return Finding("fails", "The inequality fails", sides, gap)
-    return Finding("agrees", "", sides, gap, _digits(sides, gap))
+        return PointResult("fails", "The inequality fails", sides, gap)
+    return PointResult("agrees", "", sides, gap, _digits(sides, gap))
 
 
-def _with_divergence(sides: list[Value], relation: str, place: Place) -> Finding:
+def _with_divergence(sides: list[Value], relation: str, place: Place) -> PointResult:
     """A divergent side equals no finite value, and is ordered only if it tends to oo or -oo."""
     divergent = [side for side in sides if isinstance(side, Divergent)]
     computed = [side for side in divergent if str(side)]
@@ -170,11 +170,13 @@ def _with_divergence(sides: list[Value], relation: str, place: Place) -> Finding
     oriented = all(side.direction for side in divergent)
     real = all(isinstance(side, Divergent) or ar.is_real(side) for side in sides)
     if len(computed) == 2:
-        return Finding("undefined", "both sides diverge")
+        return PointResult("undefined", "both sides diverge")
     if all(side.bare for side in divergent):
         if relation == "==" and (len(divergent) == 1 or oriented):
-            return Finding("holds" if len(divergent) == 2 and a == b else "fails", reason, shown)
+            return PointResult("holds" if len(divergent) == 2 and a == b else "fails", reason, shown)
         if relation != "==" and oriented and real:
             gap = b - a if relation[0] == "<" else a - b
-            return Finding("holds" if gap > 0 or (gap == 0 and "=" in relation) else "fails", reason, shown)
-    return Finding("suspect", f"{reason}, {Finding('suspect', sides=shown).witness(place)}")
+            return PointResult(
+                "holds" if gap > 0 or (gap == 0 and "=" in relation) else "fails", reason, shown
+            )
+    return PointResult("suspect", f"{reason}, {PointResult('suspect', sides=shown).witness(place)}")

@@ -13,7 +13,7 @@ from ledger.formula.calculus.rewrite import MAY_DIVERGE, difference, number
 from ledger.formula.decision import Decision
 from ledger.formula.effort import Budget, Unknown
 from ledger.formula.language.terms import Formula, Node, call, neg, sub, substitute, walk
-from ledger.formula.refute.numbers.comparison import ENOUGH_DIGITS, Comparer, Finding, Place
+from ledger.formula.refute.numbers.comparison import ENOUGH_DIGITS, Comparer, Place, PointResult
 from ledger.formula.refute.numbers.points import Points
 from ledger.formula.theory import arithmetic as ar
 
@@ -48,7 +48,7 @@ class Sampler:
     def cases(self) -> int:
         return self.tally.total()
 
-    def refute_if(self, finding: Finding, place: Place) -> None:
+    def refute_if(self, finding: PointResult, place: Place) -> None:
         if finding.result == "fails":
             exact = finding.gap is None or type(finding.gap) is fmpq
             message = f"{finding.reason}, as {'an exact' if exact else 'a certified'} evaluation shows."
@@ -56,7 +56,7 @@ class Sampler:
                 Decision("refuted", None, message, finding.witness({**self.fixed, **place}), self.cases or 1)
             )
 
-    def record(self, finding: Finding, place: Place, *, ordinary: bool = False) -> None:
+    def record(self, finding: PointResult, place: Place, *, ordinary: bool = False) -> None:
         result: str = finding.result
         self.defined |= result in ("holds", "agrees")
         strict = "=" not in self.formula.relation
@@ -87,7 +87,7 @@ class Sampler:
             if finding.digits is not None:
                 self.digits = min(finding.digits, self.digits or finding.digits)
 
-    def _resolve(self, finding: Finding, place: Place) -> None:
+    def _resolve(self, finding: PointResult, place: Place) -> None:
         """Settle exactly a point at which balls could not, such as a tie or the edge of a jump."""
         values = {name: x if isinstance(x, Node) else number(x) for name, x in place.items()}
         left, relation, right, _ = self.formula
@@ -215,7 +215,7 @@ def _is_heavy(root: Node) -> bool:
     return any(node.op in MAY_DIVERGE and node not in cut_short for node in walk(root))
 
 
-def _margin(finding: Finding) -> float:
+def _margin(finding: PointResult) -> float:
     """The gap, relative to the sides."""
     if finding.gap is None or ar.is_zero(finding.gap):
         return 0.0
