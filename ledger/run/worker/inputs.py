@@ -1,7 +1,7 @@
 """The record of what this process has read and written, and of what it did that cannot be observed."""
 
 import os
-import threading
+from _thread import _local  # `threading.local`, without the module, which slows every fork
 from time import time  # as it is before it is watched
 from typing import Any
 
@@ -21,7 +21,7 @@ _environment = {name: value for name, value in os.environ.items() if name not in
 _temporary = [os.path.realpath(os.environ.get(SCRATCH_VARIABLES[0], os.devnull))]
 
 
-class _Unseen(threading.local):
+class _Unseen(_local):
     """A block in which this thread does the worker's own business, which is no input."""
 
     depth = 0
@@ -128,7 +128,7 @@ def drain() -> Noted:
         _read[name] = _measure(name)
     for name, before in list(_read.items()):
         kind, _, subject = name.partition(" ")
-        if kind != "variable" and package_of(subject) is None and _measure(name) != before:
+        if kind not in ("variable", "module") and package_of(subject) is None and _measure(name) != before:
             _changed.add(name)
     outputs = {name: _measure(name) for name in sorted(_written)}
     noted: Noted = {
