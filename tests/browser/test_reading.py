@@ -41,6 +41,13 @@ def test_every_verdict_is_readable_without_scripts(visit, make):
     assert page.locator("#square pre").is_visible()
 
 
+@emulated
+def test_a_large_page_is_whole_without_scripts(visit, make):
+    page = visit(make.chain(1_100), "#c900", java_script_enabled=False)
+    page.click("#c900 .evidence summary")
+    assert page.locator("#c900 pre").is_visible()
+
+
 def test_the_first_screen_has_the_answer_and_the_failures(visit):
     page = visit()
     for selector in ("h1", ".stamp", ".standing", "[id='/failures'] li:first-child"):
@@ -174,4 +181,4 @@ def test_text_runs_nothing(visit, make):
     page = visit(make.with_text_everywhere(text))
     page.click("[name=unfold]")
     assert page.locator(".statement").first.inner_text() == text
-    assert page.locator("script").count() == 1
+    assert page.locator("script").count() == 2

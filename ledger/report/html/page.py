@@ -20,6 +20,9 @@ from ledger.report.html.overview import MOST_NAMED, MOST_PAPERS, groups, overvie
 from ledger.report.html.relations import Relations
 from ledger.report.html.typesetter import Typesetter
 
+# It runs before the body is read. A viewer may block scripts in ways that CSS and `noscript` cannot see.
+_FIRST_SCRIPT = 'document.documentElement.classList.add("scripted");'
+
 
 def render(document: Document, memo: Memo = just_compute) -> str:
     """The whole page. `memo(key, compute)` may return what `compute()` gave for that key before."""
@@ -77,7 +80,10 @@ def render(document: Document, memo: Memo = just_compute) -> str:
         font=lambda: typesetter.font(memo),
         style=Markup(_joined("page.css", "overview.css", "entry.css", "printed_table.css", "small.css")),
         script=Markup(script),
-        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+        first_script=Markup(_FIRST_SCRIPT),
+        script_hashes=[
+            b64encode(sha256(each.encode()).digest()).decode() for each in (_FIRST_SCRIPT, script)
+        ],
     )
 
 

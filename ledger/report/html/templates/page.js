@@ -73,7 +73,6 @@ function measureForPrint() {
   wide.forEach((element, index) => element.style.setProperty("--ems", ems[index] || 1));
 }
 
-document.documentElement.classList.add("scripted");
 prepareFilters();
 listenToControls();
 listenToAddress();
