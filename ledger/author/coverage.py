@@ -28,7 +28,7 @@ class Coverage:
 
     def __str__(self) -> str:
         lines = [
-            *self.manuscript.remarks(),
+            *self.manuscript.remarks(has_tables=self.numbers.covered > 0),
             *(f"{theorem.where}: no claim for the {theorem.description}." for theorem in self.unclaimed),
             *(
                 f"{claim.file}:{claim.line}: the source of {claim.id}, {label}, is not in the paper."

@@ -37,7 +37,7 @@ class Import:
     advice: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        lines = [*self.manuscript.remarks(), *self.advice]
+        lines = [*self.manuscript.remarks(has_tables=any(draft.table for draft in self.drafts)), *self.advice]
         if known := len(self.manuscript.theorems) - sum(not draft.table for draft in self.drafts):
             lines.append(f"Already in the ledger, and left alone: {counted(known, 'statement')}.")
         if not self.drafts:

@@ -1,6 +1,7 @@
 """A paper's tables of results and the numbers in its abstract, for `import` and `coverage`."""
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,6 +16,7 @@ from ledger.read.quoted import unreadable_in, values_of
 from ledger.records import PrintedTable
 from ledger.report.wording import counted
 
+_ITEM = re.compile(r"\([1-9]\)")  # of a list in running text
 _FEWEST_WITHOUT_CAPTION = 4  # numbers. A bare tabular with fewer is probably layout.
 
 
@@ -135,7 +137,7 @@ def _table_gaps(table: PrintedTable, claims: list[Claim]) -> Iterator[str]:
         size = table.get("problem") or counted(len(values), "number")
         yield f"{table['where']}: no claim for {subject} ({size})."
     elif not any(claim.checks for claim in claims):
-        yield f"{table['where']}: {subject} is in {claims[0].id}, which has no check yet."
+        yield f"{table['where']}: no check yet for {subject}. Bind one to its claim."
     elif left := [
         name for name in values if not any(name in claim.reported for claim in claims if claim.checks)
     ]:
@@ -158,6 +160,7 @@ def _cover_abstract(result: NumberCoverage, manuscript: Manuscript, claims: list
         for at, paragraph in enumerate(paragraphs)
         if paragraph.in_abstract
         for number in numbers_in(texts[at])
+        if not _ITEM.match(texts[at], max(number.start() - 1, 0))
     ]
     for at, number in numbers:
         where, owners = paragraphs[at].where, quoted.get((at, number.start()))
@@ -167,7 +170,7 @@ def _cover_abstract(result: NumberCoverage, manuscript: Manuscript, claims: list
             result.gaps.append(f"{where}: no claim for the {number[0]} in the abstract.{advice}")
         elif not any(claim.checks for claim in owners):
             result.gaps.append(
-                f"{where}: the abstract's {number[0]} is in {owners[0].id}, which has no check yet."
+                f"{where}: no check yet for the {number[0]} in the abstract. Bind one to {owners[0].id}."
             )
     if numbers:
         count = sum((at, number.start()) in quoted for at, number in numbers)

@@ -82,12 +82,12 @@ class Manuscript:
             self.passages.append((self.macros, []))
         self.passages[-1][1].append(token)
 
-    def remarks(self) -> list[str]:
+    def remarks(self, *, has_tables: bool = False) -> list[str]:
         """What was not read, or not taken for a claim."""
         lines = list(self.warnings)
         if counts := ", ".join(f"{count} {name}" for name, count in (+self.passed_over).items()):
             lines.append(f"Not taken for claims: {counts}. Add one with --env NAME.")
-        if not self.theorems:
+        if not (self.theorems or has_tables):
             lines.append(
                 f"{self.path} has no theorem. If it is the main file, name its environments with --env."
             )

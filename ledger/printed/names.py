@@ -23,11 +23,11 @@ def folded(name: str) -> str:
 def loosened(name: str) -> str:
     """Its words alone.
 
-    >>> loosened("CIFAR-10, Top-1 (%) ↑") == loosened("cifar_10 top_1")
+    >>> loosened("CIFAR-10, Top-1 (%) ↑") == loosened("cifar10 top_1")
     True
     """
     text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", folded(name).replace("−", "-"))  # 10,000
-    return " ".join(_PARTING.sub(" ", text).split())
+    return " ".join(_PARTING.sub(" ", re.sub(r"(?<=[^\W\d])(?=\d)", " ", text)).split())
 
 
 def has_heading(name: str, heading: str) -> bool:

@@ -158,12 +158,15 @@ def test_import_drafts_each_table_of_results_once(example):
     claims = read_ledger(example.root).claims.values()
     assert [(claim.status, len(claim.reported)) for claim in claims] == [("empirical", 4), ("empirical", 1)]
     assert "Nothing to draft" in ledger(example, "import", example.root / "paper.tex").output
-    assert "which has no check yet" in ledger(example, "coverage", example.root / "paper.tex").output
+    assert (
+        "no check yet for the table tab:main"
+        in ledger(example, "coverage", example.root / "paper.tex").output
+    )
 
 
 def test_coverage_lists_what_no_claim_checks_and_fails_if_that_is_everything(example):
     paper = example.root / "paper.tex"
-    edit(example, "paper.tex", "Our method is", r"With 40\% less data, our method is")
+    edit(example, "paper.tex", "Our method is", r"With 40\% less data, (1) our method is")
     edit(example, "claims/paper.yaml", "tab:main", "{label: tab:main, only: Ours}")
     result = ledger(example, "coverage", paper)
     assert result.exit_code == 0

@@ -39,4 +39,6 @@ def _settings(options: Mapping[str, Any]) -> str:
         for key in ("names", "scale")
         for name, value in options.get(key, {}).items()
     ]
-    return "\n".join(lines + [f"variable: {options['variable']}"] if "variable" in options else lines)
+    if "variable" in options:
+        lines.append(f"variable: {options['variable']}")
+    return "\n".join(lines)
