@@ -17,7 +17,7 @@ _NUMBER = re.compile(r"-?\d{1,18}")
 _ORDERS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 _NOTHING = (r"\relax", r"\empty", r"\@empty", r"\undefined", r"\@undefined", "\\\\")
 # The switches of ifthen and etoolbox, which name them in an argument.
-_NAMED_SETTER = re.compile(
+NAMED_SETTER = re.compile(
     r"\\(?:(?P<verb>new|provide|set)(toggle|bool|boolean)|(toggle|bool)(?P<value>true|false))"
 )
 NAMED_TESTS = (r"\iftoggle", r"\nottoggle", r"\ifbool", r"\notbool", r"\ifthenelse")
@@ -70,7 +70,7 @@ class Conditionals:
             del self.open[-1:]
         elif name in NAMED_TESTS:
             self._choose(name, stream)
-        elif setter := _NAMED_SETTER.fullmatch(name):
+        elif setter := NAMED_SETTER.fullmatch(name):
             switch = rf"\if{stream.name()}"
             given = stream.name() if setter["verb"] == "set" else setter["value"]
             if setter["verb"] != "provide" or switch not in self._switches:

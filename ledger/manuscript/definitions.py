@@ -127,12 +127,15 @@ def _each(
 DEFINERS = {
     **_each(_newcommand, "newcommand renewcommand providecommand DeclareRobustCommand newcommandtwoopt"),
     **_each(_newcommand, "newrobustcmd renewrobustcmd providerobustcmd"),
+    **_each(_newcommand, "knowledgenewcommand knowledgenewrobustcmd knowledgerenewcommand"),
     **_each(_newenvironment, "newenvironment renewenvironment"),
     **_each(_environ, "NewEnviron RenewEnviron"),
     **_each(_def, "def gdef edef xdef"),
     **_each(_csdef, "csdef csgdef @namedef"),
     **_each(_document_command, "NewDocumentCommand RenewDocumentCommand ProvideDocumentCommand"),
-    **_each(_document_command, "DeclareDocumentCommand NewExpandableDocumentCommand"),
+    **_each(
+        _document_command, "DeclareDocumentCommand NewExpandableDocumentCommand KnowledgeNewDocumentCommand"
+    ),
     **_each(
         _document_environment, "NewDocumentEnvironment RenewDocumentEnvironment DeclareDocumentEnvironment"
     ),

@@ -1,5 +1,7 @@
 """Keeps track of the open environments, and so of the theorem that each word, label and reference is in."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from ledger.manuscript.model import Excerpt, Manuscript, Theorem
@@ -77,6 +79,18 @@ class Outline:
             macros[name] = macro
             self._global += [(name, macro)] * is_global
         self.manuscript.macros = macros
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """Of what is read meanwhile, keep only the definitions."""
+        kept = dict(vars(self))
+        manuscript = self.manuscript
+        vars(self).update(vars(Outline(Manuscript(manuscript.path, macros=manuscript.macros))))
+        try:
+            yield
+        finally:
+            manuscript.macros = self.manuscript.macros
+            vars(self).update(kept)
 
     def save(self) -> Saved:
         return self.manuscript.macros, len(self._global)

@@ -2,65 +2,36 @@
 
 import re
 from collections.abc import Callable, Collection
-from dataclasses import replace
 from pathlib import Path
 
-from ledger.manuscript import metacommands
+from ledger.manuscript import pointers
 from ledger.manuscript.conditionals import NAMED_TESTS, Conditionals
-from ledger.manuscript.definitions import DEFINERS, WHOLE_BODY
+from ledger.manuscript.defining import Defining
+from ledger.manuscript.definitions import WHOLE_BODY
 from ledger.manuscript.environments import DECLARERS, Environments
-from ledger.manuscript.files import STYLE_SUFFIXES, Files, Load, load
+from ledger.manuscript.files import Files, Load, load
 from ledger.manuscript.model import Manuscript, Theorem
-from ledger.manuscript.outline import Outline, Saved
+from ledger.manuscript.openings import content_of, title_of_own, title_of_theorem
+from ledger.manuscript.outline import Outline
 from ledger.tex.macros import (
-    NO_VALUE,
     TESTS,
     Macro,
     arguments_of,
     expand,
     expanded,
     meaning,
-    reachable,
     substituted,
 )
 from ledger.tex.packages import LOADED_BY, REVISIONS
 from ledger.tex.plain import plain
-from ledger.tex.prose import DISPLAYS, as_environment
+from ledger.tex.prose import DISPLAYS
 from ledger.tex.stream import Budget, Stream
 from ledger.tex.tokens import Token, UnreadableManuscript, braced, name_of, source_of, tokenize
 
-_VERBATIM = (
-    *(
-        "verbatim",
-        "verbatim*",
-        "Verbatim",
-        "lstlisting",
-        "minted",
-        "comment",
-        "filecontents",
-        "filecontents*",
-    ),
-    *("CCSXML", "luacode", "luacode*", "pycode", "asydef"),
-)
+_VERBATIM = ("verbatim", "verbatim*", "Verbatim", "lstlisting", "minted", "comment", "CCSXML", "luacode")
 _SECTIONS = (r"\chapter", r"\section", r"\subsection", r"\subsubsection")
-_REFERENCE = re.compile(r"\\(?!href|hyperref|[a-z]*pref$)[A-Za-z]*ref(range|s)?|\\refeq")
-_CITATION = re.compile(r"\\(?!nocite|set|ex|re)[A-Za-z]*[cC]ite(?!style|color|text|indextrue|nam|d)[A-Za-z]*")
-_KEYED_TITLE = re.compile(
-    r"(?:^|,)\s*(name|note|title|label|restate|store)\s*=\s*(\{.*?\}(?=\s*(?:,|$))|[^,]*)"
-)
-# A macro that holds one of these has to be expanded where it stands.
-_EAGER = frozenset((r"\iffalse", r"\fi", r"\]", r"\)", *NAMED_TESTS, *TESTS, *REVISIONS))
-_LATEX_POINTERS = ("ref", "eqref", "cref", "Cref", "autoref", "nameref", "cite", "citep", "citet")
-_STANDARD_ENVIRONMENTS = (
-    *DISPLAYS,
-    "abstract",
-    "table",
-    "figure",
-    "tabular",
-    "enumerate",
-    "itemize",
-    "cases",
-)
+_HIDERS = (r"\excludecomment", r"\excludeversion", r"\lstnewenvironment", r"\DefineVerbatimEnvironment")
+_STANDARD = (*DISPLAYS, "abstract", "table", "figure", "tabular", "enumerate", "itemize", "cases")
 _PICTURES = ("figure", "table", "tikzpicture", "wrapfigure")
 _GENERATED = (".pgf", ".tikz", ".pdf_tex", ".pdf_t", ".pstex_t", ".bbl")
 
@@ -85,18 +56,17 @@ def read_manuscript(
 
 class _Scanner:
     def __init__(self, path: Path, environments: Environments, files: Files) -> None:
-        self.manuscript = Manuscript(path)
-        self.outline = Outline(self.manuscript)
+        self.outline = Outline(Manuscript(path))
         self._environments, self._files = environments, files
         self._conditionals = Conditionals(lambda: self.manuscript.macros)
         self._budget = Budget()
-        self._verbatim = set(_VERBATIM)
+        self._verbatim = {*_VERBATIM, "filecontents", "filecontents*"}
         self._styles: set[Path] = set()
         self._in_preamble = False
-        self._groups: list[Saved | None] = []  # None for braces that may hold an argument
-        self._may_be_argument = self._is_global = False
-        self._eager: tuple[object, dict[str, bool]] = None, {}  # what `_has_structure` found for these macros
+        self._may_be_argument = False  # of braces that come next
+        self._defining = Defining(self.outline, self._conditionals, self._budget)
         self._actions: dict[str, Callable[[Token, Stream], None]] = {
+            **self._defining.actions,
             r"\begin": self._begin,
             r"\end": self._end,
             r"\label": self._label,
@@ -106,25 +76,20 @@ class _Scanner:
             r"\endinput": self._end_input,
             r"\lean": self._lean,
             r"\DIFdelbegin": self._deletion,
-            r"\global": self._global,
-            r"\begingroup": lambda call, stream: self._groups.append(self.outline.save()),
-            r"\endgroup": lambda call, stream: self._end_group(),
-            r"\csname": lambda call, stream: metacommands.csname(call, stream, self.manuscript.macros),
-            r"\expandafter": self._expand_after,
-            **dict.fromkeys(metacommands.LOOPS, self._loop),
+            **dict.fromkeys((r"\newenvironment", r"\renewenvironment"), self._new_environment),
             **dict.fromkeys((r"\uses", r"\proves", r"\hyperref"), self._link),
             **dict.fromkeys((r"\input", r"\include", r"\subfile", r"\InputIfFileExists"), self._input),
             **dict.fromkeys((r"\import", r"\subimport", r"\inputfrom", r"\subinputfrom"), self._import),
             **dict.fromkeys((r"\documentclass", r"\usepackage", r"\RequirePackage"), self._style),
             **dict.fromkeys((r"\bibliography", r"\addbibresource"), self._bibliography),
-            **dict.fromkeys((r"\excludecomment", r"\includecomment", r"\lstnewenvironment"), self._hide),
-            **dict.fromkeys(
-                (r"\excludeversion", r"\includeversion", r"\DefineVerbatimEnvironment"), self._hide
-            ),
+            **dict.fromkeys((*_HIDERS, r"\includecomment", r"\includeversion"), self._hide),
             **dict.fromkeys(_SECTIONS, self._section),
-            **dict.fromkeys(DEFINERS, self._define),
             **dict.fromkeys(DECLARERS, environments.declare),
         }
+
+    @property
+    def manuscript(self) -> Manuscript:
+        return self.outline.manuscript
 
     def scan(self, path: Path, where: str) -> None:
         with self._files.reading(path, where) as source:
@@ -141,116 +106,43 @@ class _Scanner:
     def _write(self, token: Token) -> None:
         if token.is_mark("{"):
             self._conditionals.braces += 1
-            self._groups.append(None if self._may_be_argument else self.outline.save())
+            self._defining.start_group(may_be_argument=self._may_be_argument)
         self.outline.write(token)
         if token.is_mark("}"):
             self._conditionals.braces -= 1
-            self._end_group()
+            self._defining.end_group()
         if not token.text.isspace() or token.text.count("\n") > 1:
             self._may_be_argument = token.kind == "command" or token.text in ("}", "]")
-
-    def _end_group(self) -> None:
-        if self._groups and (saved := self._groups.pop()):
-            self.outline.restore(saved)
 
     def _command(self, call: Token, stream: Stream) -> None:
         name, own = call.text, meaning(call, self.manuscript.macros)
         if action := self._actions.get(name):
             action(call, stream)
-        elif own and self._has_structure(call):
+        elif own and self._defining.has_structure(call, self._actions):
             expand(own, call, stream)
         elif not own and (standard := meaning(call, REVISIONS, TESTS)):
             expand(standard, call, stream)
-        elif (
-            (pointer := self._pointer(name))
-            and (stream.at("{") or stream.at("[") or stream.take("*"))
-            and (not own or name[1:] in _LATEX_POINTERS)
-        ):
-            pointer(call, stream)
+        elif name in pointers.STANDARD or (not own and pointers.is_pointer(name) and _has_argument(stream)):
+            (self._reference if pointers.REFERENCE.fullmatch(name) else self._cite)(call, stream)
         elif not own and name in (r"\proof", r"\endproof"):
-            opens = name == r"\proof"
-            stream.push(
-                [call._replace(text=r"\begin" if opens else r"\end"), *braced([Token("text", "proof")])]
-            )
+            end = call._replace(text=r"\begin" if name == r"\proof" else r"\end")
+            stream.push([end, *braced([Token("text", "proof")])])
         elif not self._conditionals.handle(call, stream):
             self._write(call)
         self._may_be_argument |= name in NAMED_TESTS
 
-    def _pointer(self, name: str) -> Callable[[Token, Stream], None] | None:
-        """What to do with a reference or a citation, of whichever package."""
-        return (
-            self._reference
-            if _REFERENCE.fullmatch(name)
-            else self._cite
-            if _CITATION.fullmatch(name)
-            else None
-        )
-
-    def _has_structure(self, call: Token) -> bool:
-        """Whether a macro must be expanded now. The others stay, for the ledger to keep as macros."""
-        macros, at_start = self.manuscript.macros, self.outline.macros_at_start
-        if at_start is not macros and any(
-            at_start.get(name) is not macro for name, macro in reachable(call.text, macros).items()
-        ):
-            return True
-        if self._eager[0] is not macros:
-            self._eager = macros, {}
-        known = self._eager[1]
-        if call.text not in known:
-            used = reachable(call.text, macros).values()
-            self._budget.spend(sum(len(macro.body) for macro in used) // 16, call)
-            commands = {name for macro in used for name in macro.commands}
-            known[call.text] = any(macro.drops_an_argument for macro in used) or any(
-                name in self._actions
-                or name in _EAGER
-                or self._pointer(name)
-                or "toggle" in name
-                or "bool" in name
-                for name in commands
-            )
-            if (
-                call.text[1:] in _LATEX_POINTERS
-            ):  # a blueprint's stand-in for one may print nothing but its label
-                known[call.text] = any(map(self._pointer, commands))
-        return known[call.text]
-
-    def _global(self, call: Token, stream: Stream) -> None:
-        following = stream.peek()
-        self._is_global = following is not None and following.text in (*DEFINERS, r"\long", r"\expandafter")
-
-    def _define(self, call: Token, stream: Stream) -> None:
-        is_global, self._is_global = self._is_global or call.text in (r"\gdef", r"\xdef", r"\csgdef"), False
-        for name, macro in DEFINERS[call.text](stream, call):
-            macros = self.manuscript.macros
-            self._budget.spend(len(macros) // 64, call)
-            # latexdiff's own definitions print what was deleted.
-            if (call.text.lower().startswith(r"\provide") and name in macros) or name.startswith(r"\DIF"):
-                continue
-            if macro and macro.is_copy:
-                macro = macros.get(name_of(macro.body), macro)
-            elif macro and call.text in (r"\edef", r"\xdef"):
-                macro = replace(macro, body=metacommands.expanded_now(macro.body, macros, self._budget))
-            self._conditionals.note_definition(name, macro.body if macro else ())
-            if macro and call.file.endswith(STYLE_SUFFIXES) and _is_internal(name, macro):
-                macro = None
-            self.outline.define(name, macro, is_global=is_global)
-            if macro and name.startswith("begin "):
-                self._hide_if_comment(name.removeprefix("begin "), macro)
-
-    def _hide_if_comment(self, name: str, opening: Macro) -> None:
-        hides = {r"\comment", r"\iffalse", r"\verbatim"}.intersection(opening.commands)
-        if hides and r"\fi" not in opening.commands and self._conditionals.certain:
-            self._verbatim.add(name)
-        elif name not in _VERBATIM or name == "comment":
-            self._verbatim.discard(name)
-
-    def _expand_after(self, call: Token, stream: Stream) -> None:
-        # A loop ends in \expandafter\itself\fi. It may go on only while its test can be decided.
-        may_loop = bool(self._conditionals.open) and not self._conditionals.undecided
-        metacommands.expand_after(stream, self.manuscript.macros, may_loop=may_loop)
-
-    def _loop(self, call: Token, stream: Stream) -> None:
-        metacommands.LOOPS[call.text](call, stream, self.manuscript.macros)
+    def _new_environment(self, call: Token, stream: Stream) -> None:
+        """One that opens a comment hides its content."""
+        stream.take("*")
+        name = stream.argument()
+        stream.push(braced(name))
+        self._defining.actions[call.text](call, stream)
+        commands = self.manuscript.macros.get(f"begin {name_of(name)}", Macro()).commands
+        hides = {r"\comment", r"\iffalse", r"\verbatim"}.intersection(commands) and r"\fi" not in commands
+        if hides and self._conditionals.certain:
+            self._verbatim.add(name_of(name))
+        elif name_of(name) not in _VERBATIM:
+            self._verbatim.discard(name_of(name))
 
     def _deletion(self, call: Token, stream: Stream) -> None:
         if not any(token.text == r"\DIFdelend" for token in stream):
@@ -268,7 +160,7 @@ class _Scanner:
         if name == "document":
             self._in_preamble = False
         elif (whole := self.manuscript.macros.get(WHOLE_BODY + name)) and whole not in call.inside:
-            arguments = [*arguments_of(whole, call, stream), _content_of(name, call, stream)]
+            arguments = [*arguments_of(whole, call, stream), content_of(name, call, stream)]
             stream.push(substituted(whole, call, arguments, self._budget))
         elif wrapper := self._wrapper(name, call):
             expand(wrapper, call, stream)
@@ -300,39 +192,13 @@ class _Scanner:
             self._heading(title, call, stream)
 
     def _title_of(self, name: str, is_proof: bool, call: Token, stream: Stream) -> list[Token] | None:
-        r"""What follows `\begin{name}`, with a `\label` for any label that is given there."""
         own = self.manuscript.macros.get(f"begin {name}")
         if own and own.parameters and own not in call.inside:
-            arguments = arguments_of(own, call, stream)
-            opening = substituted(own, call, arguments, self._budget)
-            printed = [
-                token for argument in arguments if argument != [NO_VALUE] for token in braced(argument)
-            ]
-            if is_proof:
-                return [*printed, *_calls(opening, self._pointer, self._budget)]
-            labels = _calls(opening, r"\label".__eq__, self._budget)
-            return [
-                *labels,
-                *(
-                    token
-                    for argument in arguments
-                    if argument != [NO_VALUE] and not (labels and name_of(argument) in name_of(labels))
-                    for token in argument
-                ),
-            ]
+            return title_of_own(own, call, stream, is_proof=is_proof)
+        if not is_proof:
+            return title_of_theorem(name, self._environments.label_prefixes.get(name), call, stream)
         title = stream.optional()
-        if is_proof:
-            return stream.argument() if title is None and stream.at("{") else title
-        if (prefix := self._environments.label_prefixes.get(name)) is not None:
-            title, label = stream.argument(), stream.name()
-            return [*title, *(_label_call(f"{prefix}:{label}" if prefix else label) if label else [])]
-        if name.endswith("E"):  # proof-at-the-end has options after the title
-            stream.optional()
-        if title and _KEYED_TITLE.match(typed := name_of(title)):
-            keys = {key: value.strip() for key, value in _KEYED_TITLE.findall(typed)}
-            printed = list(tokenize(keys.get("name") or keys.get("note") or keys.get("title", ""), call.file))
-            return [*printed, *(_label_call(keys["label"].strip("{}")) if "label" in keys else [])]
-        return title
+        return stream.argument() if title is None and stream.at("{") else title
 
     def _end(self, call: Token, stream: Stream) -> None:
         name = self._name(stream.argument())
@@ -359,12 +225,9 @@ class _Scanner:
             return macro
         if role(name) is None:
             self._environments.declare_by_code(name, macro)
-        is_standard = name.removesuffix("*") in _STANDARD_ENVIRONMENTS
-        return (
-            macro
-            if role(name) is None and not is_standard and (opened or self.outline.scope.theorem)
-            else None
-        )
+        if role(name) or name.removesuffix("*") in _STANDARD:
+            return None
+        return macro if opened or self.outline.scope.theorem else None
 
     def _lean(self, call: Token, stream: Stream) -> None:
         names = [name.replace("\\_", "_") for name in stream.names()]
@@ -468,26 +331,22 @@ class _Scanner:
         stream.optional()
         self._in_preamble |= call.text == r"\documentclass"
         for name in self._names(stream):
-            known = LOADED_BY.get(name.rstrip("0123456789"), {})
             path = self._files.find(name, ".cls" if call.text == r"\documentclass" else ".sty")
             if path and path not in self._styles:
                 self._styles.add(path)
-                conditionals = self._conditionals
-                outer = list(conditionals.open), conditionals.braces
-                outline, self.outline = self.outline, Outline(Manuscript(path, macros=self.manuscript.macros))
-                manuscript, self.manuscript = self.manuscript, self.outline.manuscript
-                groups, self._groups = self._groups, []
-                try:
-                    self.scan(path, call.where)
-                except UnreadableManuscript as error:  # style files play tricks that only TeX can follow
-                    manuscript.warnings.append(f"Only a part of {path} was understood: {error}")
-                (conditionals.open, conditionals.braces), self.outline = outer, outline
-                manuscript.macros, manuscript.warnings = (
-                    self.manuscript.macros,
-                    manuscript.warnings + self.manuscript.warnings,
-                )
-                self.manuscript, self._groups = manuscript, groups
-            self.manuscript.macros = {**self.manuscript.macros, **known}
+                self._scan_style(path, call)
+            if known := LOADED_BY.get(name.rstrip("0123456789")):
+                self.manuscript.macros = {**self.manuscript.macros, **known}
+
+    def _scan_style(self, path: Path, call: Token) -> None:
+        conditionals, defining = self._conditionals, self._defining
+        outer = list(conditionals.open), conditionals.braces, list(defining.groups)
+        try:
+            with self.outline.aside():
+                self.scan(path, call.where)
+        except UnreadableManuscript as error:  # style files play tricks that only TeX can follow
+            self.manuscript.warnings.append(f"Only a part of {path} was understood: {error}")
+        conditionals.open, conditionals.braces, defining.groups = outer
 
     def _bibliography(self, call: Token, stream: Stream) -> None:
         stream.optional()
@@ -495,29 +354,5 @@ class _Scanner:
         self.manuscript.bibliographies += filter(None, paths)
 
 
-def _is_internal(name: str, macro: Macro) -> bool:
-    """Whether a style file's macro is built on LaTeX's internals, which are not followed."""
-    return "@" in name or any("@" in command and command not in TESTS for command in macro.commands)
-
-
-def _label_call(label: str) -> list[Token]:
-    return [Token("command", r"\label"), *braced([Token("text", label)])]
-
-
-def _calls(tokens: list[Token], wanted: Callable[[str], object], budget: Budget) -> list[Token]:
-    """The commands among `tokens` that are `wanted`, each with its argument."""
-    stream = Stream(tokens, budget)
-    return [part for token in stream if wanted(token.text) for part in (token, *braced(stream.argument()))]
-
-
-def _content_of(name: str, opening: Token, stream: Stream) -> list[Token]:
-    r"""The tokens up to `\end{name}`, which is dropped."""
-    content: list[Token] = []
-    depth = 0
-    for token in stream:
-        found = as_environment(token, stream)
-        depth += (found[:2] == ("begin", name)) - (found[:2] == ("end", name))
-        if depth < 0:
-            return content
-        content += [token] if found is token else [token, *braced([Token("text", found.text)])]
-    raise UnreadableManuscript(f"{opening.where}: \\begin{{{name}}} is never closed. Add \\end{{{name}}}.")
+def _has_argument(stream: Stream) -> bool:
+    return stream.at("{") or stream.at("[") or stream.take("*")

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from ledger.manuscript.model import Manuscript, Theorem
 from ledger.tex.canonical import canonical
-from ledger.tex.macros import Macros, reachable
+from ledger.tex.macros import Macro, Macros, reachable
 from ledger.tex.mathematics import restated
 from ledger.tex.prose import Prose
 from ledger.tex.stream import Budget, Stream
@@ -87,7 +87,17 @@ class Statements:
             if self._budget.steps < 0:
                 raise
             # TeX that cannot be followed is kept as it was typed, with the definitions that it uses.
-            used = {name: macro for token in tokens for name, macro in reachable(token.text, macros).items()}
+            used = _used(tokens, macros)
             pieces = [name_of(tokens), *(f" [{name}: {name_of(macro.body)}]" for name, macro in used.items())]
+        pieces += (
+            f" [{name} may also be: {name_of(body)}]"
+            for name, macro in _used(tokens, macros).items()
+            for body in macro.rivals
+        )
         text = " ".join("".join(pieces).split())
         return re.sub(r"(?<=\$) (?=[-.,;:!?)’”]\S*(?: |$))|(?<=[(“]) (?=\$)", "", text)
+
+
+def _used(tokens: Sequence[Token], macros: Macros) -> dict[str, Macro]:
+    commands = dict.fromkeys(token.text for token in tokens if token.kind == "command")
+    return {name: macro for command in commands for name, macro in reachable(command, macros).items()}

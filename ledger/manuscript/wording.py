@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from ledger.manuscript.model import Manuscript
-from ledger.tex import TexError, check_macros, check_text
+from ledger.tex import TexError, check_macros, check_text, is_known
 from ledger.tex.macros import PLAIN, Macro, Macros, expand, expanded, meaning, reachable
 from ledger.tex.mathematics import joined, restated
 from ledger.tex.packages import EVERYWHERE, FORMULAS
@@ -36,8 +36,9 @@ class Wording:
     def __init__(self) -> None:
         self.macros: dict[str, str] = {}
         self.left_as_typed = 0  # formulas that cannot be typeset, and so were kept as plain text
+        self.with_stand_ins = 0  # formulas in which a symbol that nothing defines is shown by its name
         self.formulas = 0
-        self.unknown: set[str] = set()  # commands in prose that nothing defines
+        self.unknown: set[str] = set()  # commands that nothing defines
         self._meanings: dict[str, Macro | None] = {}  # of each command, where it was first used
         self._budget = Budget()
 
@@ -94,6 +95,12 @@ class Wording:
                 written_out = self._tex(tokens, macros, plainly=plainly)
                 if _typesets(f"{fence}{written_out}{fence}", {}):
                     return f"{fence}{written_out}{fence}"
+            stand_ins = _stand_ins(written_out)
+            if stand_ins and _typesets(f"{fence}{written_out}{fence}", stand_ins):
+                self.macros.update(stand_ins)
+                self.unknown.update(f"\\{name}" for name in stand_ins)
+                self.with_stand_ins += 1
+                return f"{fence}{written_out}{fence}"
         self.left_as_typed += bool(typed)
         return _as_typed(typed)
 
@@ -123,6 +130,16 @@ def _typesets(text: str, macros: dict[str, str]) -> bool:
     except TexError:
         return False
     return bool(text.strip("$"))
+
+
+def _stand_ins(tex: str) -> dict[str, str]:
+    """A macro that prints its name for each unknown symbol. A command with arguments gets none."""
+    names = set(re.findall(r"\\([A-Za-z]+)", tex.replace("\\\\", " ")))
+    return {
+        name: rf"\operatorname{{{name}}}"
+        for name in names
+        if not is_known(name) and not re.search(rf"\\{name}\s*[{{[]", tex)
+    }
 
 
 def _can_be_kept(name: str, macros: Macros) -> bool:

@@ -29,7 +29,8 @@ _MARK = re.compile(
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|#[1-9]|.", re.DOTALL)
 _COMMAND = re.compile(r"\\([A-Za-z]+|.)", re.DOTALL)
 _DEFINITION = re.compile(r"[gex]?def|(?:future)?let|(?:re)?newcommand|providecommand|Declare[A-Za-z]+")
-_READ_OTHERWISE = ("bra", "ket", "braket")  # than by math-core, which lacks their stars and second arguments
+# Of physics. math-core would accept these, and misread them.
+_MISREAD = re.compile(r"\\(bra|ket|braket)\b|\\[a-z]{2,4}\[\d+\]\s*\(")
 _PUNCTUATED = re.compile(r"<math>(?>.*?</math>)[.,;:)?!’-]+", re.DOTALL)
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 
@@ -99,15 +100,13 @@ def expand(tex: str, macros: Mapping[str, str]) -> str:
     """
     _check_length(len(tex), tex)
     _check_harmless(tex)
-    used = commands(tex)
-    if not macros.keys().isdisjoint(used):
+    if not macros.keys().isdisjoint(commands(tex)):
         own = _Parsed(macros)
         tex = _bounded(
             tex, lambda tokens, budget: source_of(expanded(Stream(tokens, budget), own, strict=True))
         )
         _check_harmless(tex)
-        used = commands(tex)
-    if used.isdisjoint(_READ_OTHERWISE) and _is_accepted(tex):
+    if not _MISREAD.search(tex) and _is_accepted(tex):
         return tex
     from ledger.tex.mathematics import joined, restated
 

@@ -52,6 +52,7 @@ class Macro:
     parameters: tuple[Parameter, ...] = ()
     compute: Callable[..., list[Token]] | None = None  # from its arguments, in place of a body
     is_copy: bool = False  # made by \let, so that its body means what it did before the paper redefined it
+    rivals: tuple[tuple[Token, ...], ...] = ()  # its bodies in other branches, which could not be ruled out
     is_standard: bool = False  # of LaTeX or a package, and not the user's
 
     @cached_property
@@ -130,6 +131,11 @@ def _if_next(wanted: list[Token], yes: list[Token], no: list[Token], ahead: list
     return [token._replace(inside=frozenset()) for token in yes]  # it may repeat itself for each argument
 
 
+def _doubled(command: list[Token], option: list[Token], argument: list[Token]) -> list[Token]:
+    short = argument if option == [NO_VALUE] else option
+    return [*command, Token("mark", "["), *short, Token("mark", "]"), *braced(argument)]
+
+
 _QUESTIONS: dict[str, Callable[[list[Token]], bool]] = {
     "Boolean": lambda tokens: name_of(tokens) == TRUE.text,
     "Value": lambda tokens: name_of(tokens) != NO_VALUE.text,
@@ -150,6 +156,7 @@ TESTS = {
     r"\@ifnotempty": _test(_QUESTIONS["Blank"], "F"),
     r"\ifstrequal": define("mmmm", lambda a, b, yes, no: yes if name_of(a) == name_of(b) else no),
     r"\@ifnextchar": Macro((), (PLAIN, PLAIN, PLAIN, Parameter("ahead")), _if_next, is_standard=True),
+    r"\@dblarg": define("m o m", _doubled),
     r"\@ifstar": define("mms", lambda yes, no, star: yes if star == [TRUE] else no),
 }
 
@@ -179,6 +186,9 @@ def arguments_of(macro: Macro, call: Token, stream: Stream, *, strict: bool = Fa
         argument = parameter.read(stream)
         if parameter.numbered:
             arguments.append(argument)
+        elif argument == [FALSE] and parameter != STAR._replace(numbered=False):
+            # The call does not fit the definition. Looking on for a delimiter would swallow the text.
+            return [[] for parameter in macro.parameters if parameter.numbered]
     return arguments
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from ledger.tex.macros import Macros, define, expand, expanded
 from ledger.tex.packages import EVERYWHERE, FORMULAS
-from ledger.tex.prose import DISPLAYS, Prose, as_environment, skip_line_break_options
+from ledger.tex.prose import DISPLAYS, Prose, as_environment, skip_line_break_options, up_to
 from ledger.tex.stream import Budget, Stream
 from ledger.tex.tokens import Token, braced, name_of, tokenize
 
@@ -30,6 +30,8 @@ _ENVIRONMENTS = {
     **{f"{fence}NiceMatrix": (f"{fence}matrix", "") for fence in ("", *"pbBvV")},
 }
 _WITHOUT_COLUMNS = ("{", r"\begin{gathered}", r"\begin{subarray}")
+_PROSE_ENVIRONMENTS = ("minipage", "tabular", "varwidth")
+_POWERED = re.compile(r"\\((sin|cos|tan|cot|sec|csc)h?|log|ln)")  # physics writes \sin[2](x) for a square
 _PLAIN_NAME = re.compile(r"(?:[A-Za-z0-9 '*.-]|\\[,;! ])*")
 
 
@@ -51,7 +53,17 @@ def _symbols(stream: Stream, macros: Macros, strict: bool) -> Iterator[str]:
     for token in tokens:
         token = as_environment(token, stream)
         name = token.text
-        if token.kind in ("begin", "end"):
+        if token.kind in ("begin", "end") and name in _PROSE_ENVIRONMENTS:
+            opens = token.kind == "begin"  # as a box of text, within which Prose reads the environment
+            stream.push(
+                [
+                    Token("command", r"\mbox"),
+                    *braced([token, *up_to(Token("end", name), stream), token._replace(kind="end")]),
+                ]
+                if opens
+                else []
+            )
+        elif token.kind in ("begin", "end"):
             yield _environment(token, stream)
         elif token.kind == "reference":
             yield rf"\text{{{name.translate(_ESCAPES)}}}"
@@ -65,6 +77,16 @@ def _symbols(stream: Stream, macros: Macros, strict: bool) -> Iterator[str]:
             yield _operator(name, stream, macros)
         elif SIZE.fullmatch(name):
             yield from _sized(name, tokens, stream)
+        elif name == r"\not":
+            while any(map(stream.take, (r"\!", r"\,"))):
+                pass
+            yield name
+        elif _POWERED.fullmatch(name) and stream.at("["):
+            power = stream.delimited(["]"]) if stream.single() else []
+            is_power = name_of(power).isdecimal() and name_of(filter(None, [stream.peek()])).startswith("(")
+            ends = ("^{", "}") if is_power else ("[", "]" * bool(power))
+            stream.push([*tokenize(ends[0]), *power, *tokenize(ends[1])])
+            yield name
         elif name == "\\\\":
             skip_line_break_options(stream)
             yield name

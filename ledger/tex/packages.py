@@ -58,6 +58,12 @@ EVERYWHERE = {
     multirow : o m o m o m => #6
     llap rlap clap fbox reflectbox centerline : m => \mbox{#1}
     hbox vbox vtop => \mbox
+    pushQED : m
+    popQED AP
+    knowledge : m g
+    kl intro reintro : s d() o d() m => {#5}
+    cmdkl : m => {#1}
+    withkl : m m => #2
     nicefrac sfrac : o m m => \ensuremath{{#2}/{#3}}
     """),
 }
@@ -114,7 +120,13 @@ _MATHEMATICS = table(r"""
     xspace sc sl em scshape itshape upshape bfseries rmfamily sffamily limits nolimits displaylimits
         | adjustlimits
     MoveEqLeft : o
-    ensuremath mathclap mathllap mathrlap cramped crampedclap lefteqn shoveleft shoveright : o m => {#2}
+    ensuremath ensurestackMath DOTSB DOTSI DOTSX nobreakdash ArrowBetweenLines mit
+    newmcodes@ nolimits@ nmlimits@ slimits@ ilimits@
+    qopname : m m m => \operatorname{#3}
+    pdfliteral uproot leftroot raisetag mathtoolsset : m
+    xmathstrut : o m
+    crampedllap crampedrlap crampedclap cramped : o m => {#2}
+    mathclap mathllap mathrlap lefteqn shoveleft shoveright : o m => {#2}
     mathlarger mathsmaller mathmbox vcenter : m => {#1}
     smashoperator : o m => #2
     mathmakebox : o o m => {#3}
@@ -123,6 +135,27 @@ _MATHEMATICS = table(r"""
     TextOrMath : m m => #2
     bgroup egroup
     sp => ^
+    Aboxed => \boxed
+    crampedsubstack => \substack
+    overunderset : m m m => \overset{#1}{\underset{#2}{#3}}
+    stackon : o m m => \overset{#3}{#2}
+    stackunder : o m m => \underset{#3}{#2}
+    displaylines : m => \begin{gathered}#1\end{gathered}
+    tensor : s o m m => \IfValueT{#2}{{}#2}{#3}#4
+    indices : s m => #2
+    scaleobj : m m => {#2}
+    scalerel stretchrel : s o m m => {#3}\IfBooleanF{#1}{#4}
+    textcircled : m => \text{(#1)}
+    thetag : m => (#1)
+    uline ul => \underline
+    hl : m => {#1}
+    hm => \boldsymbol
+    varmathbb mathbbmtt => \mathbb
+    mathbfcal : m => \boldsymbol{\mathcal{#1}}
+    mathsfit => \mathsf
+    xLongleftarrow => \xLeftarrow
+    vnabla => \nabla
+    ref cref Cref autoref cite : s o m => \text{[#3]}
     sb => _
     cr newline tabularnewline => \\
     linebreak : o
@@ -167,16 +200,9 @@ _MATHEMATICS = table(r"""
     medcup => \cup
     medcap => \cap
     longhookrightarrow => \hookrightarrow
-    mapsfrom => \mathrel{↤}
-    longmapsfrom => \mathrel{⟻}
-    Mapsto => \mathrel{⤇}
-    sslash => \mathbin{⫽}
-    Perp Vbar => \mathrel{⫫}
     Colon => \dblcolon
     ocircle => \bigcirc
-    parr => \mathbin{⅋}
     with => \mathbin{\&}
-    fatsemi => \mathbin{⨟}
     dashint => \fint
     centernot => \not
     root : m m m => \sqrt[#1]{#3}
@@ -236,6 +262,21 @@ _PHYSICS = table(r"""
     @quantity@ : d|| => \IfValueT{#1}{\vqty{#1}}
 """)
 _WORDS = "if then else otherwise unless given using assume since let for all even odd integer and or as in"
+# Symbols of amssymb, stmaryrd and others that math-core lacks: each a name, and then its character.
+_SYMBOLS = {
+    "mathrel": "mapsfrom↤ longmapsfrom⟻ Mapsto⤇ Mapsfrom⤆ Longmapsto⟾ Longmapsfrom⟽ Perp⫫ Vbar⫫ Bot⫫ "
+    "smallfrown⌢ smallsmile⌣ dasharrow⇢ nsimeq≄ apprle≲ apprge≳ preceqq⪳ succeqq⪴ leftsquigarrow⇜ nuparrow⤉ "
+    "ndownarrow⤈ Nearrow⇗ Searrow⇘ Swarrow⇙ Nwarrow⇖ leftarrowtriangle⇽ rightarrowtriangle⇾ multimapinv⟜ "
+    "varpropto∝ multimapboth⧟ updownarrows⇅ downuparrows⇵ corresponds≙ strictif⥽ leftslice⪦ rightslice⪧",
+    "mathbin": "sslash⫽ varparallel⫽ parr⅋ invamp⅋ bindnasrepma⅋ fatsemi⨟ interleave⫴ talloblong⫾ boxast⧆ "
+    "boxbar◫ boxslash⧄ boxbslash⧅ boxcircle⧇ boxbox⧈ cupdot⊍ dotcup⊍ LHD◀ RHD▶ medcirc○ medbullet● oast⊛",
+    "mathop": "varprod⨉ biginterleave⫼",
+    "mathopen": "Lbag⟅ lbag⟅",
+    "mathclose": "Rbag⟆ rbag⟆",
+    "mathord": "diameter⌀ Diamondblack◆ Circle○ CIRCLE● varheartsuit♥ vardiamondsuit♦ Sun☉ Earth⊕",
+}
+_ACCENTS = "hat tilde bar vec dot ddot check breve acute grave"
+_TEXT_SYMBOLS = "i o O l L ss ae AA textdagger textasciitilde textbackslash textmu textquotesingle LaTeX"
 _CLASSES = "P NP coNP PSPACE EXP NEXP BPP BQP RP ZPP PP PH L NL NC AC IP AM MA QMA FPT poly"
 _GREEK = (
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi rho "
@@ -283,6 +324,11 @@ def _size(tokens: list[Token]) -> int:
     return int(name_of(tokens)) if name_of(tokens) in list("123456789") else 1
 
 
+def _uniform(entry: list[Token], rows: list[Token], columns: list[Token]) -> list[Token]:
+    row = "&".join([name_of(entry)] * _size(rows if columns == [NO_VALUE] else columns))
+    return list(tokenize(r"\\ ".join([row] * _size(rows))))
+
+
 def _filler(option: list[Token]) -> str:
     return "" if option == [NO_VALUE] else name_of(option)
 
@@ -292,6 +338,13 @@ FORMULAS = {
     **{rf"\q{word}": define("s", rf"\quad\text{{{word}}}\quad") for word in _WORDS.split()},
     **{rf"\up{name}": define("", rf"\mathrm{{\{name}}}") for name in _GREEK.split()},
     **{rf"\Up{name}": define("", rf"\{name.title()}") for name in _GREEK.split()},
+    **{
+        f"\\{word[:-1]}": define("", rf"\{kind}{{{word[-1]}}}")
+        for kind, words in _SYMBOLS.items()
+        for word in words.split()
+    },
+    **{f"\\{name.title()}": define("", f"\\{name}") for name in _ACCENTS.split()},
+    **{f"\\{name}": define("", rf"\text{{\{name}}}") for name in _TEXT_SYMBOLS.split()},
     **_MATHEMATICS,
     **_PHYSICS,
     **dict.fromkeys((r"\dv", r"\derivative", r"\odv"), _derivative(r"\mathrm{d}")),
@@ -299,6 +352,8 @@ FORMULAS = {
     **dict.fromkeys((r"\fdv", r"\functionalderivative"), _derivative(r"\delta")),
     r"\qty": define("o g g", _option_or_bracket),
     r"\genfrac": define("m m m m m m", _general_fraction),
+    r"\zmat": define("m g", lambda rows, columns: _uniform([Token("text", "0")], rows, columns)),
+    r"\xmat": define("m m m", _uniform),
     r"\imat": define("m", lambda size: _diagonal(["1"] * _size(size), rest="0")),
     r"\dmat": define("o m", lambda rest, items: _diagonal(name_of(items).split(","), rest=_filler(rest))),
     r"\admat": define("o m", lambda rest, items: _diagonal(name_of(items).split(","), True, _filler(rest))),

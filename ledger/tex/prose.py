@@ -114,7 +114,7 @@ class Prose:
         if token.kind == "command" and token.text == r"\ensuremath":
             return Mathematics(stream.argument(), False)
         if token.kind == "command" and token.text in _CLOSERS:
-            return Mathematics(self._up_to(Token("command", _CLOSERS[token.text])), token.text == r"\[")
+            return Mathematics(up_to(Token("command", _CLOSERS[token.text]), stream), token.text == r"\[")
         if token.kind != "begin":
             return None
         name = token.text.removesuffix("*")
@@ -125,20 +125,10 @@ class Prose:
             return None
         if name in _ARGUMENTS:
             expand(define(_ARGUMENTS[name].removesuffix(" g")), token, stream)
-        content = self._up_to(Token("end", token.text))
+        content = up_to(Token("end", token.text), stream)
         return Mathematics(
             [Token("begin", inner), *content, Token("end", inner)] if inner else content, name != "math"
         )
-
-    def _up_to(self, closer: Token) -> list[Token]:
-        content, depth = [], 0
-        for token in self._stream:
-            token = as_environment(token, self._stream)
-            depth += token[:2] == ("begin", closer.text)
-            if token[:2] == closer[:2] and (depth := depth - 1) < 0:
-                break
-            content.append(token)
-        return content
 
     def _text(self, token: Token) -> str:
         if token.kind == "text":
@@ -209,6 +199,18 @@ class Prose:
         while (token := next(stream, None)) and token.is_mark("{"):
             arguments += [Token("text", " "), *stream.until("}", token)]
         stream.push([*arguments[1:], *([token] if token else [])])
+
+
+def up_to(closer: Token, stream: Stream) -> list[Token]:
+    """The tokens before a closing command or the end of an environment, which is dropped."""
+    content, depth = [], 0
+    for token in stream:
+        token = as_environment(token, stream)
+        depth += token[:2] == ("begin", closer.text)
+        if token[:2] == closer[:2] and (depth := depth - 1) < 0:
+            break
+        content.append(token)
+    return content
 
 
 def paragraphs(text: str) -> str:

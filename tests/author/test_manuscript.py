@@ -31,6 +31,7 @@ NO, YES = theorem("no"), theorem("yes")
         (r"\excludecomment{old}", rf"\begin{{old}} {NO} \end{{old}} {YES}"),
         ("", rf"\begin{{verbatim}} {NO} \end{{verbatim}} {YES}"),
         ("", rf"\verb|\begin{{theorem}} %| \url{{a%20b}} {YES}"),
+        (r"\def\cut[#1]{}", rf"\cut {YES} ]"),
         (r"\newcommand{\cut}[1]{}", rf"\cut{{{NO}}} {YES}"),
         (rf"\newcommand{{\unused}}{{{NO}}}", YES),
         (r"\def\be{\begin{equation}} \def\ee{\end{equation}}", rf"\be x \ee {YES}"),

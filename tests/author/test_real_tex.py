@@ -5,6 +5,8 @@ import re
 import pytest
 
 from ledger import tex
+from ledger.author.drafting import import_manuscript
+from ledger.read import read_ledger
 
 
 def lemma(text, label="a", kind="lemma"):
@@ -156,3 +158,9 @@ def test_a_blueprints_lean_names_become_checks(imported):
         ("A", [("lean", "Foo.add_zero")]),
         ("B", [("lean", "b_one"), ("lean", "b'")]),
     ]
+
+
+def test_a_symbol_that_nothing_defines_is_named_and_shown_by_its_name(root, paper):
+    result = import_manuscript(root, paper(lemma(r"$\alpha \unheardof x$ \alsonew")))
+    assert r"\alsonew, \unheardof" in str(result)
+    assert shown(read_ledger(root)) == "αunheardofxalsonew"

@@ -231,3 +231,18 @@ def test_import_keeps_its_options_for_verify(root, paper):
     (file,) = read_ledger(root).files.values()
     assert file["manuscript"] == {"file": "paper.tex", "encoding": "latin-1", "env": ["insight"]}
     assert verdicts(root) == {"a": "holds"}
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        r"\def\n{5}",
+        r"\def\n@{5} \def\n{\n@}",
+        r"\ifours \def\n{5} \else \def\n{7} \fi",
+        r"\def\n{5} {\def\n{7}}",
+    ],
+)
+def test_a_macro_of_a_style_file_is_followed(root, imported, definition):
+    imported(lemma(r"It is \n."), r"\usepackage{mine}", files={"mine.sty": definition})
+    edit(root / "mine.sty", "5", "6")
+    assert verdicts(root) == {"a": "outdated"}

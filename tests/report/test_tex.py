@@ -43,6 +43,7 @@ def test_text_becomes_html(text, html):
         (r"\Re z", r"\Re z"),
         (r"\text{if $x \in \R$ is odd}", r"{\text{if }{x \in \mathbb{R}}\text{ is odd}}"),
         (r"\mbox{if}", r"\text{if}"),
+        (r"\sin[2](x)\log[a](b)\not\!\perp", r"\sin^2(x)\log[a](b)\not\perp"),
         (r"\hat\twice", r"\hat{xx}"),
         (r"a\dotsb\pmb{x}\smash[b]{y}\mathclap{z}", r"a\cdots\boldsymbol{x}{y}{z}"),
         (r"\left<u\mright> \big{(}\big.", r"\left\langle u\right\rangle\big("),
