@@ -36,6 +36,7 @@ VERDICTS = {
     "statement": "error",
     "absent": "error",
     "broken": "error",
+    "twice": "error",
 }
 
 
@@ -47,7 +48,10 @@ def project(new_folder):
     folder.write("formal/src/Paper/Basic.lean", BASIC)
     folder.write("formal/src/Paper/Broken.lean", "theorem Paper.broken : 1 = 2 := rfl")
     folder.write("formal/src/Paper/Hidden.lean", "module\npublic theorem Paper.hidden_gap : 1 = 2 := sorry")
+    folder.write("formal/src/Paper/Draft.lean", "theorem Paper.twice : 1 = 1 := rfl")
+    folder.write("formal/src/Paper/Final.lean", "theorem Paper.twice : 1 = 2 := sorry")
     folder.claims(
+        {"id": "chosen", "check": {"lean": "Paper.twice", "module": "Paper.Draft"}, "timeout": 900},
         *({"id": name, "check": {"lean": f"Paper.{name}"}, "timeout": 900} for name in VERDICTS),
         {"id": "numbers", "check": {"lean": "Paper.swap"}, "reported": {"x": "1"}, "timeout": 900},
     )
@@ -62,6 +66,7 @@ def entries(project):
 def test_only_a_theorem_on_the_standard_axioms_holds(entries):
     assert {name: entries[name]["verdict"] for name in VERDICTS} == VERDICTS
     assert (entries["swap"]["grade"], entries["swap"]["trusts"]) == ("exact", ["lean"])
+    assert entries["chosen"]["verdict"] == "holds"
 
 
 def test_the_reason_names_the_gap(entries):

@@ -21,14 +21,19 @@ _DEEPEST_PROJECT = 2  # folders below the ledger's root
 def prove(result: CheckResult, name: str, options: Mapping[str, Any]) -> None:
     """Fill in `result`. A gap in a proof leaves the statement undecided: it refutes nothing."""
     project = _project(options.get("project"))
-    answer = next(
-        (found for module in _modules(project, name, options) if (found := _ask(project, name, module))), None
-    )
-    if answer is None:
+    answers = {
+        module: answer
+        for module in _modules(project, name, options)
+        if (answer := _ask(project, name, module))
+    }
+    if not answers:
         raise Unusable(
             f"the Lake project in {project} has no {name}. Give the name with its namespaces and, "
             "if it is not declared in so many words there, the `module` to import."
         )
+    (module, answer), *others = answers.items()
+    if rival := next((other for other, its_answer in others if its_answer != answer), None):
+        raise Unusable(f"{module} and {rival} each have their own {name}. Choose one, by `module`.")
     if not answer["proposition"] or answer["unsafe"]:
         raise Unusable(f"{name} is a definition, and proves nothing: {answer['statement']}. Name a theorem.")
     result["source"] = f"theorem {answer['statement']}"
