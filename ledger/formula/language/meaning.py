@@ -70,7 +70,9 @@ def written(text: str) -> Node:
 
 def build(text: str, /, **values: Node) -> Node:
     """A term from a formula of ours, as in `build("x**2 + 1", x=node)`."""
-    return Reader(values, internal=True).term(written(text))
+    reader = Reader(values, internal=True)
+    reader.sizes = {name for value in values.values() for size in value.shape.sizes for name in size.names}
+    return reader.term(written(text))
 
 
 def open_term(text: str) -> Node:

@@ -1,0 +1,1 @@
+"""Searches for a certificate. Nothing here is trusted: the kernel checks whatever they find."""

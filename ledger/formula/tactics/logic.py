@@ -1,0 +1,171 @@
+"""Tactics that take a claim apart by its form, or split into cases."""
+
+from collections.abc import Iterator
+
+from ledger.formula.kernel.context import is_comparison
+from ledger.formula.kernel.values import has_value
+from ledger.formula.language.meaning import build
+from ledger.formula.language.terms import (
+    BINDERS,
+    FALSE,
+    OVER_OUTCOMES,
+    ZERO,
+    Node,
+    any_of,
+    negation,
+    says,
+    walk,
+)
+from ledger.formula.tactics.proof import Effort, Proof, Stuck, Tactic, solve
+
+
+def outer_parts(*roots: Node) -> Iterator[Node]:
+    """The subterms that stand under no binder, no mean and no branch of a Piecewise, inner ones first."""
+    seen: set[Node] = set()
+
+    def visit(node: Node) -> Iterator[Node]:
+        if node not in seen:
+            seen.add(node)
+            inner = (
+                node.args[1:]
+                if node.op in BINDERS
+                else node.args[:1]
+                if node.op == "piecewise"
+                else node.args
+            )
+            for arg in () if node.op in OVER_OUTCOMES else inner:
+                yield from visit(arg)
+            yield node
+
+    for root in roots:
+        yield from visit(root)
+
+
+def relations(proof: Proof) -> list[Node]:
+    """The known relations between numbers."""
+    return [fact for fact in proof.context.facts if is_comparison(fact)]
+
+
+def either_way(proof: Proof, claim: Node, test: Node, if_so: Tactic = solve, if_not: Tactic = solve) -> None:
+    """Show the claim where the test is true, and where it is false."""
+    proof.step("cases", claim, any_of(test, negation(test)), by=[if_so, if_not])
+
+
+def by_form(proof: Proof, claim: Node) -> None:
+    """`and`, `or`, ForAll, `surely`, `defined` and `not`."""
+    op, args = claim.op, claim.args
+    if op == "and":
+        proof.need(*args)
+    elif op == "or":
+        if not any(proof.show(option, Effort.LIGHT) for option in args):
+            valued = [option for option in args if proof.holds(has_value(option))] or args
+            rest = any_of(*(option for option in args if option is not valued[0]))
+            either_way(proof, claim, valued[0], lambda *_: None, lambda case, _: case.need(rest))
+    elif op == "ForAll":
+        proof.step("induct", claim, by=[solve])
+    elif op == "surely":
+        proof.step("outcome", claim, by=[solve])
+    elif op == "defined" and proof.context.missing(claim) is not claim:
+        proof.ensure_value(args[0])
+    elif op == "not":
+        proof.step("contradict", claim, by=[solve])
+    else:
+        raise Stuck
+
+
+def by_strict_order(proof: Proof, claim: Node) -> None:
+    """Two numbers differ if one is the larger."""
+    if claim.op != "!=" or not any(proof.show(says(order, *claim.args)) for order in (">", "<")):
+        raise Stuck
+
+
+def by_evaluation(proof: Proof, claim: Node) -> None:
+    if not is_comparison(claim) or claim.free or any(part.op == "random" for part in walk(claim)):
+        raise Stuck
+    for bits in (64,) if claim.op == "==" else (64, 512, 4096)[: proof.effort + 2]:
+        if proof.attempt(claim, lambda inner, _, bits=bits: inner.step("evaluate", claim, str(bits))):  # type: ignore[misc]
+            return
+
+
+def by_hypothesis_cases(proof: Proof, claim: Node) -> None:
+    """Split a known `or` of which no part is known."""
+    facts = proof.context.facts
+    for fact in list(facts):
+        if fact.op == "or" and not any(
+            part.op in ("defined", "not") or proof.holds(part) for part in fact.args
+        ):
+            proof.step("cases", claim, fact, by=[solve] * len(fact.args))
+            return
+    raise Stuck
+
+
+def by_kinks(proof: Proof, claim: Node) -> None:
+    """Split where an Abs, a Max, a sign or a Piecewise changes from one formula to another."""
+    for part in outer_parts(claim, *relations(proof)):
+        if part.op in ("Abs", "Max", "sign", "piecewise") and _is_unresolved(proof, part):
+            if part.op != "piecewise" and not proof.show(says("real", part.args[0]), Effort.LIGHT):
+                continue
+            if not _resolve(proof, part):
+
+                def resolved(case: Proof, goal: Node, part: Node = part) -> None:
+                    if not case.holds(FALSE):
+                        _resolve(case, part)
+                        solve(case, goal)
+
+                tests = _tests(part)
+                test = next(test for test, _ in tests if not proof.holds(negation(test)))
+                either_way(proof, claim, test, resolved, resolved)
+                proof.methods.append("cases")
+                return
+            solve(proof, claim)
+            return
+    raise Stuck
+
+
+def _is_unresolved(proof: Proof, part: Node) -> bool:
+    normal = proof.context.normal
+    return proof.holds(has_value(part)) and normal.term(part) is normal.key(part)
+
+
+def _tests(part: Node) -> list[tuple[Node, str]]:
+    """The conditions under which the kink is one formula, each with the lemma that says so."""
+    a = part.args[0]
+    match part.op:
+        case "Abs":
+            return [
+                (says(">=", a, ZERO), "order.abs-nonnegative"),
+                (says("<=", a, ZERO), "order.abs-nonpositive"),
+            ]
+        case "Max":
+            return [(says(">=", *part.args), "order.max-first"), (says("<=", *part.args), "order.max-second")]
+        case "sign":
+            return [
+                (says(order, a, ZERO), f"order.sign-{word}")
+                for order, word in ((">", "positive"), ("<", "negative"), ("==", "zero"))
+            ]
+    return [(a, ""), (negation(a), "")]
+
+
+def _resolve(proof: Proof, part: Node) -> bool:
+    """Rewrite the kink to one formula, if it is evident which."""
+    for test, name in _tests(part):
+        if proof.holds(test):
+            if part.op == "piecewise":
+                proof.rewrite(*proof.step("branch", part))
+            else:
+                proof.rewrite(*proof.lemma(name, **dict(zip("ab", part.args, strict=False))))
+            return True
+    return False
+
+
+def by_whole_steps(proof: Proof, claim: Node) -> None:
+    """Between integers, a < b gives a + 1 <= b."""
+    added = False
+    for fact in relations(proof):
+        if fact.op in ("<", ">") and all(proof.holds(says("integer", side)) for side in fact.args):
+            low, high = fact.args if fact.op == "<" else fact.args[::-1]
+            if not proof.holds(build("a + 1 <= b", a=low, b=high)):
+                added = bool(proof.lemma("order.integer-step", a=low, b=high))
+    if not added:
+        raise Stuck
+    solve(proof, claim)

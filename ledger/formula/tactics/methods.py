@@ -1,0 +1,59 @@
+"""The tactics, in the order in which they are tried. Adding one is adding a row."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ledger.formula.kernel.context import is_comparison
+from ledger.formula.language.terms import FALSE, Node, walk
+from ledger.formula.tactics.proof import Effort, Proof
+
+
+class Method(NamedTuple):
+    tactic: str  # "module:function", in this package
+    words: str  # completes "proved by ..."; empty if it is not worth a mention
+    effort: Effort  # the least at which it is tried
+    applies: Callable[[Proof, Node], bool]  # a cheap test, which spares importing the module
+    work: tuple[int, int, int] | None = None  # the most that it may spend, at each effort
+
+
+def is_a(*ops: str) -> Callable[[Proof, Node], bool]:
+    return lambda _, claim: claim.op in ops
+
+
+def compares(_: Proof, claim: Node) -> bool:
+    return claim is FALSE or is_comparison(claim)
+
+
+def mentions(*ops: str, facts: bool = False) -> Callable[[Proof, Node], bool]:
+    """The test that the claim, or with `facts` something known, has one of these operations in it."""
+    return lambda proof, claim: any(
+        node.op in ops for node in walk(claim, *(proof.context.facts if facts else ()))
+    )
+
+
+def knows(*ops: str) -> Callable[[Proof, Node], bool]:
+    return lambda proof, _: any(fact.op in ops for fact in proof.context.facts)
+
+
+def is_constant(_: Proof, claim: Node) -> bool:
+    return is_comparison(claim) and not claim.free
+
+
+def has_integers(proof: Proof, claim: Node) -> bool:
+    return compares(proof, claim) and bool(proof.context.signs.integers)
+
+
+LIGHT, QUICK, THOROUGH = Effort
+# fmt: off
+METHODS = (
+    Method("logic:by_form", "", LIGHT, is_a("and", "or", "ForAll", "surely", "defined", "not")),
+    Method("logic:by_evaluation", "ball arithmetic", LIGHT, is_constant),
+    Method("linear:by_linear_combination", "combining the hypotheses", LIGHT, compares,
+           (30_000, 60_000, 400_000)),
+    Method("substitution:by_substitution", "substitution", LIGHT, knows("==")),
+    Method("logic:by_strict_order", "", LIGHT, is_a("!=")),
+    Method("logic:by_whole_steps", "", LIGHT, has_integers),
+    Method("logic:by_kinks", "", LIGHT, mentions("Abs", "Max", "sign", "piecewise", facts=True)),
+    Method("logic:by_hypothesis_cases", "cases", QUICK, knows("or")),
+)
+# fmt: on
