@@ -12,8 +12,8 @@ from ledger.run.messages import Reply
 
 _AS_WRITTEN = ("check", "source", "tex", "typed", "certificate", "svg")  # the author's own text
 _FROM_A_FAILURE = ("failure", "message", "witness")
-_SECRET_NAME = re.compile("TOKEN|SECRET|PASS|PWD.|.PWD|KEY|CRED|AUTH|PRIVATE|COOKIE|PIN$", re.IGNORECASE)
-_EVERYDAY = re.compile(r"true|false|none|[\d.]{1,5}|\W*", re.IGNORECASE)  # values that any text may hold
+_SECRET_NAME = re.compile("TOKEN|SECRET|PASS|PWD.|.PWD|KEY|CRED|AUTH(?!OR_)|PRIVATE|COOKIE|PIN$", re.IGNORECASE)
+_EVERYDAY = re.compile(r"true|false|none|.{,2}|\d{,3}(\.\d{,2})?|\W*", re.IGNORECASE)  # any text may hold these
 _SHORTEST_BARE, _SHORTEST_PIECE, _SHORTEST_CUT = 6, 8, 3  # characters
 _PATH_STARTS = r"(?<![\w.)\]}/\\~…])"
 
@@ -73,7 +73,8 @@ class Privacy:
         home = os.path.expanduser("~")
         tops = [home] if os.path.dirname(home) != home else []
         tops += [f"/{name}" for name in os.listdir("/") if len(name) > 1 and name not in ("dev", "proc")]
-        start = rf"(?:{'|'.join(map(re.escape, tops))}|[A-Z]:(?=\\+\w+\\))"
+        drives = ["[A-Za-z]:"] if os.name == "nt" else []
+        start = f"(?:{'|'.join([*map(re.escape, tops), *drives])})"
         part = r"""[^\s/\\'":]+"""
         spaced = rf"(?<=['\"]){start}[/\\]+(?:[^\n/\\'\":]+[/\\]+)*"  # quotes tell where it ends
         bare = rf"(?:{_PATH_STARTS}|(?<=file://)){start}[/\\]+(?:{part}[/\\]+)*"
@@ -86,7 +87,7 @@ class Privacy:
             (name, spelling): None
             for name, value in sorted(self._environment.items(), key=lambda v: not _SECRET_NAME.search(v[0]))
             if name not in SET_FOR_WORKERS and not os.path.isdir(value)
-            if (len(value) > 2 and _SECRET_NAME.search(name)) or not _EVERYDAY.fullmatch(value)
+            if not _EVERYDAY.fullmatch(value)
             for spelling in (value, repr(value)[1:-1])
         }
         return list(values)
@@ -101,12 +102,11 @@ def _spans(text: str, name: str, value: str) -> Iterator[tuple[int, int]]:
     is_secret = bool(_SECRET_NAME.search(name))
     if value in text:
         whole = re.escape(value)
-        bare = is_secret or len(value) >= _SHORTEST_BARE
-        pattern = (
-            rf"(?<!\w){whole}(?!\w)"
-            if bare
-            else rf"(?<=['\"]){whole}(?=['\"])|(?<=^E   [ +-] [ +-] ){whole}$"
-        )
+        if is_secret or (len(value) >= _SHORTEST_BARE and not value.isalpha()):
+            pattern = rf"(?<!\w){whole}(?!\w)"
+        else:  # an ordinary word or number, which is left where it stands within a sentence
+            before = r"(?<!\w)" if len(value) >= _SHORTEST_BARE else r"(?:(?<=['\"])|(?<=[+-] )|^)"
+            pattern = rf"{before}{whole}(?=['\"]|$)"
         yield from (match.span() for match in re.finditer(pattern, text, re.MULTILINE))
     if len(value) < _SHORTEST_PIECE:
         return
@@ -118,7 +118,7 @@ def _spans(text: str, name: str, value: str) -> Iterator[tuple[int, int]]:
         if len(tail) >= _SHORTEST_CUT and value.endswith(tail):
             yield cut.end(), cut.end() + len(tail)
     looks_random = re.search(r"(?=[A-Za-z0-9]*\d)(?=[A-Za-z0-9]*[A-Za-z])[A-Za-z0-9]{12}", value)
-    if is_secret or (looks_random and not os.path.isabs(value)):
+    if (is_secret or looks_random) and not os.path.exists(value):
         pieces = {value[n : n + _SHORTEST_PIECE] for n in range(len(value) - _SHORTEST_PIECE + 1)}
         for start in range(len(text)):
             if (piece := text[start : start + _SHORTEST_PIECE]) in pieces:

@@ -90,10 +90,9 @@ class Settling:
                     writers.setdefault(os.path.normpath(name.partition(" ")[2]), set()).add(job)
         for path, changed in self._folder.changes():
             path = self._present.root + path.removeprefix(self._folder.root)
-            running = {job for job, since in blind.items() if since <= changed <= self._finished[job][1]}
-            for job, since in blind.items():
-                if changed >= since and writers.get(path, running) != {job}:
-                    yield job, f"file {path}"
+            begun = [job for job, since in blind.items() if since <= changed + _CLOCK_SLACK]
+            suspects = writers.get(path) or {job for job in begun if changed <= self._finished[job][1]}
+            yield from ((job, f"file {path}") for job in begun if suspects != {job})
 
 
 class _Folder:
@@ -112,7 +111,7 @@ class _Folder:
             self._contents[path] = fingerprint(f"file {path}", {})
 
     def changes(self) -> Iterator[tuple[str, float]]:
-        """Each file that differs, with the latest time at which it may have changed."""
+        """Each file that differs, with the time of the change."""
         stamps = self._look()
         yield from ((path, time.time()) for path in self._stamps.keys() - stamps.keys())
         for path, stamp in stamps.items():
@@ -120,7 +119,7 @@ class _Folder:
             if touched and (
                 path not in self._contents or fingerprint(f"file {path}", {}) != self._contents[path]
             ):
-                yield path, min(stamp[1] + _CLOCK_SLACK, time.time())
+                yield path, min(stamp[1], time.time())
 
     def _look(self) -> dict[str, tuple[int, float]]:
         stamps = {}

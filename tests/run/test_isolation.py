@@ -195,3 +195,19 @@ def test_a_check_is_never_taken_from_another_package_of_the_same_name(folder, ne
     entries = folder.verify()
     assert entries["own"]["verdict"] == "refuted"
     assert "time.py is hidden by another module" in entries["hidden"]["reason"]
+
+
+def test_a_python_whose_pools_cannot_be_shut_down_gives_a_clear_error(folder):
+    folder.write(
+        "checks.py",
+        """
+        import ledger, multiprocessing, threading
+
+        @ledger.symbolic
+        def a(ev):
+            del threading._shutdown
+            ev.less(1, 2)
+        """,
+    )
+    folder.claims({"id": "a", "check": "checks:a"})
+    assert "cannot shut down pools in this version of Python" in folder.verify()["a"]["reason"]

@@ -54,9 +54,10 @@ def test_failing_tests_give_nothing_away(folder):
         ("no file '/usr/my data/x.csv'", "no file '…/x.csv'"),
         ("at /usr/lib/x.py:3 and a/usr/b", "at …/x.py:3 and a/usr/b"),
         ("1 /x/ 2, true, 0.5, https://example.org/usr/a", "1 /x/ 2, true, 0.5, https://example.org/usr/a"),
+        ("a branch cut, not 'branch'", "a branch cut, not '$REF'"),
         ("'a long ph...of words' != '4821'", "'$WORDS...$WORDS' != '$PIN'"),
     ],
 )
 def test_what_is_hidden_and_what_is_left(text, shown):
-    environment = {"CI": "true", "RATE": "0.5", "PIN": "4821", "WORDS": "a long phrase made of words"}
+    environment = {"CI": "true", "REF": "branch", "RATE": "0.5", "PIN": "4821", "WORDS": "a long phrase made of words"}
     assert Privacy(["/my/paper"], environment).text(text) == shown

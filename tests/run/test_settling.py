@@ -66,6 +66,11 @@ def test_a_checks_own_scratch_files_are_no_fault(folder, tmp_path):
     assert "during the run" not in entries["made"]["checks"][0]["ran_because"]
 
 
+def test_a_lone_subprocess_is_not_rerun_for_its_own_output(folder, tmp_path):
+    checks(folder, tmp_path, write=f"{WRITERS['subprocess']}; ev.less(1, 2)", other="ev.less(1, 2)")
+    assert "during the run" not in folder.verify()["write"]["checks"][0]["ran_because"]
+
+
 def test_a_check_runs_again_when_what_it_wrote_is_undone(folder, tmp_path):
     checks(
         folder, tmp_path, write=f"{WRITERS['open']}; ev.less(1, 2)", read="ev.equal(int(open('n').read()), 1)"
