@@ -135,13 +135,18 @@ def verify(reports: Path | None, debug: bool, **choices: Any) -> None:
     Exits 0 if every selected claim holds or ends as it expects, 1 if not, and 2 if nothing could run.
     """
     from ledger.report.terminal import summary
-    from ledger.verify import Options, debug_selection, verify_and_report
+    from ledger.verify import Options, debug_selection, verify_and_report, withdraw_reports
 
     options = Options(**choices, progress=True)
     if debug:
         debug_selection(_root(), options)
         return _write("Debugging gives no verdict. Run it again without --debug.")
-    document, page = verify_and_report(_root(), options, reports)
+    try:
+        root = _root()
+    except LedgerError:  # as when claims/ has been deleted
+        withdraw_reports(Path(), reports)
+        raise
+    document, page = verify_and_report(root, options, reports)
     repeated = {"--seed": options.seed, "--root": click.get_current_context().meta.get("root")}
     rerun_options = [str(word) for option in repeated.items() if option[1] is not None for word in option]
     _write(f"{summary(document, rerun_options)}\nReport: {page}")

@@ -20,7 +20,14 @@ from ledger.run.installation import versions
 from ledger.run.runner import Options, context_of, run_checks
 from ledger.run.store import Memo, Store
 
-__all__ = ["Options", "debug_selection", "verify", "verify_and_export", "verify_and_report"]
+__all__ = [
+    "Options",
+    "debug_selection",
+    "verify",
+    "verify_and_export",
+    "verify_and_report",
+    "withdraw_reports",
+]
 
 _VERSIONS_SHOWN = (
     "claim-ledger",
@@ -62,7 +69,8 @@ def verify(ledger: Ledger, options: Options) -> Document:
 def verify_and_report(root: Path, options: Options, reports: Path | None = None) -> tuple[Document, Path]:
     """Verify the ledger at `root` and write its reports. Returns the page's path too."""
     with _without_collection():
-        earlier = Withdrawal(folder := reports or _reports_folder(root))
+        earlier = withdraw_reports(root, reports)
+        folder = earlier.folder
         memo = Memo(Store(root), repr(software()), fresh=options.ignores_cache)
         ledger = read_ledger(root, memo)
         refuse_foreign([folder / JSON_NAME, folder / PAGE_NAME])
@@ -89,6 +97,10 @@ def verify_and_export(root: Path, formats: Sequence[str], output: Path | None) -
         if earlier.had_page:
             write_reports(document, earlier.folder, Memo(Store(root), repr(software()), fresh=False))
     return export(document, folder, formats)
+
+
+def withdraw_reports(root: Path, reports: Path | None) -> Withdrawal:
+    return Withdrawal(reports or _reports_folder(root))
 
 
 def _reports_folder(root: Path) -> Path:

@@ -54,6 +54,8 @@ jobs:
           - { session: lint, python: "3.11" }
           - { session: tests, python: "3.11" }
           - { session: tests, python: "3.13" }
+          - { session: versions(lowest), python: "3.11" }
+          - { session: versions(newest), python: "3.13" }
           - { session: browser, python: "3.13" }
     name: ${{ matrix.session }} on ${{ matrix.python }}
     steps:
@@ -64,4 +66,4 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install nox uv
-      - run: nox -s ${{ matrix.session }}
+      - run: nox -s "${{ matrix.session }}"

@@ -41,7 +41,9 @@ class Present:
         if name not in self._known:
             kind, _, subject = name.partition(" ")
             leads_to_python = kind == "path" and is_within(sys.prefix, subject)  # as .nox does
-            there = f"{kind} {self._mirror.in_copy(subject)}" if self._mirror and not leads_to_python else name
+            there = (
+                f"{kind} {self._mirror.in_copy(subject)}" if self._mirror and not leads_to_python else name
+            )
             self._known[name] = fingerprint(there, self.environment)
         return self._known[name]
 

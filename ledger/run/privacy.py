@@ -12,8 +12,12 @@ from ledger.run.messages import Reply
 
 _AS_WRITTEN = ("check", "source", "tex", "typed", "certificate", "svg")  # the author's own text
 _FROM_A_FAILURE = ("failure", "message", "witness")
-_SECRET_NAME = re.compile("TOKEN|SECRET|PASS|PWD.|.PWD|KEY|CRED|AUTH(?!OR_)|PRIVATE|COOKIE|PIN$", re.IGNORECASE)
-_EVERYDAY = re.compile(r"true|false|none|.{,2}|\d{,3}(\.\d{,2})?|\W*", re.IGNORECASE)  # any text may hold these
+_SECRET_NAME = re.compile(
+    "TOKEN|SECRET|PASS|PWD.|.PWD|KEY|CRED|AUTH(?!OR_)|PRIVATE|COOKIE|PIN$", re.IGNORECASE
+)
+_EVERYDAY = re.compile(
+    r"true|false|none|.{,2}|\d{,3}(\.\d{,2})?|\W*", re.IGNORECASE
+)  # any text may hold these
 _SHORTEST_BARE, _SHORTEST_PIECE, _SHORTEST_CUT = 6, 8, 3  # characters
 _PATH_STARTS = r"(?<![\w.)\]}/\\~…])"
 

@@ -45,6 +45,12 @@ def test_a_run_that_cannot_start_leaves_no_verdict(green, command):
     assert left(green).keys().isdisjoint(VERDICTS)
 
 
+def test_a_ledger_whose_claims_are_gone_leaves_no_verdict(green):
+    (green.root / "claims").rename(green.root / "old")
+    assert green.run("verify") == 2
+    assert left(green).keys().isdisjoint(VERDICTS)
+
+
 def test_a_run_that_is_killed_leaves_no_verdict(green):
     green.write(
         "checks.py",

@@ -92,7 +92,9 @@ def test_each_claim_is_told_what_it_refuted_and_no_file_changes(project):
     assert contents(project) == before
 
 
-def test_a_selection_of_sound_checks_passes_within_its_count(project):
+@pytest.mark.parametrize("spawn", ["false", "true"])
+def test_a_selection_of_sound_checks_passes_within_its_count(project, spawn):
+    project.write("pyproject.toml", f"[tool.ledger]\nspawn = {spawn}")
     assert project.run("mutate", "sound", "--count", "2") == 0, project.output
     assert "2 faults drawn: 1 refuted, 1 crashed." in project.output
 

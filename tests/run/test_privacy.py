@@ -59,5 +59,11 @@ def test_failing_tests_give_nothing_away(folder):
     ],
 )
 def test_what_is_hidden_and_what_is_left(text, shown):
-    environment = {"CI": "true", "REF": "branch", "RATE": "0.5", "PIN": "4821", "WORDS": "a long phrase made of words"}
+    environment = {
+        "CI": "true",
+        "REF": "branch",
+        "RATE": "0.5",
+        "PIN": "4821",
+        "WORDS": "a long phrase made of words",
+    }
     assert Privacy(["/my/paper"], environment).text(text) == shown
