@@ -41,8 +41,8 @@ class Statement(NamedTuple):
         return [*(fact for symbol in self.symbols.values() for fact in symbol.facts), *self.hypotheses]
 
 
-def read_statement(source: FormulaSource) -> Statement:
-    """The meaning of a formula check, or a FormulaError."""
+def read_statement(source: FormulaSource, *, internal: bool = False) -> Statement:
+    """The meaning of a formula check, or a FormulaError. `internal` allows what only lemmas may name."""
     if not source["formula"]:
         raise FormulaError("The formula has no line.")
     if max(len(source.get(key, ())) for key in ("formula", "for", "let", "given")) > MAX_PARTS:  # type: ignore[arg-type]
@@ -50,7 +50,7 @@ def read_statement(source: FormulaSource) -> Statement:
             f"A formula may have {MAX_PARTS} lines, symbols, definitions and hypotheses. Split it."
         )
     try:
-        return _read(source)
+        return _read(source, internal)
     except RecursionError:
         raise FormulaError("The formula nests too deeply once its definitions are written out.") from None
 
@@ -64,10 +64,10 @@ def _part(key: str, place: str | int) -> Iterator[None]:
         raise
 
 
-def _read(source: FormulaSource) -> Statement:
+def _read(source: FormulaSource, internal: bool) -> Statement:
     terms: dict[str, Node] = {}
     definitions = read_definitions(source.get("let", {}))
-    reader, symbols = Reader(terms, definitions), {}
+    reader, symbols = Reader(terms, definitions, internal=internal), {}
     for name, kind in source.get("for", {}).items():
         with _part("for", name):
             if name in definitions:

@@ -54,6 +54,7 @@ METHODS = (
     Method("logic:by_strict_order", "", LIGHT, is_a("!=")),
     Method("logic:by_whole_steps", "", LIGHT, has_integers),
     Method("logic:by_kinks", "", LIGHT, mentions("Abs", "Max", "sign", "piecewise", facts=True)),
+    Method("squares:by_squares", "a sum of squares", QUICK, compares, (0, 200_000, 2_500_000)),
     Method("logic:by_hypothesis_cases", "cases", QUICK, knows("or")),
 )
 # fmt: on

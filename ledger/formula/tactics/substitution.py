@@ -43,7 +43,7 @@ def _solved(
     ring = whole.ring
     atoms = ring.atoms_of(whole.top)
     inside = {part for atom in whole.atoms() for arg in atom.args for part in walk(arg)}
-    for atom in sorted(atoms[::-1], key=lambda atom: not atom.free or not atom.args):
+    for atom in sorted(atoms, key=lambda atom: bool(atom.free and atom.args))[::-1]:
         is_root = atom in ring.roots  # its square is already something else
         if (
             atom in inside
