@@ -1,14 +1,15 @@
 """A contradiction as a sum of known polynomials times sums of squares, whose weights are yet to be found."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from flint import fmpq
 
 from ledger.formula.kernel.masks import NIL, POSITIVE
 from ledger.formula.kernel.rational import Ratio, rational_term
-from ledger.formula.language.terms import FALSE, NUMBER, Node
+from ledger.formula.language.terms import FALSE, NUMBER, Node, mul, scale
 from ledger.formula.tactics import semidefinite
+from ledger.formula.tactics.grading import Grading
 from ledger.formula.tactics.polynomials import Known, Polynomials
 from ledger.formula.tactics.proof import Stuck
 from ledger.formula.tactics.simplex import Column
@@ -17,8 +18,10 @@ _STRICT = "strict"  # the row in which the weights of the positive parts add up 
 
 
 class Combination:
-    def __init__(self, view: Polynomials) -> None:
-        self.view = view
+    """With a grading, its units are left out of the search, and their powers are put back afterwards."""
+
+    def __init__(self, view: Polynomials, grading: Grading | None = None) -> None:
+        self.view, self.grading = view, grading or Grading(view, (), ())
         self._equations: list[tuple[Known, Column]] = []
         self._blocks: list[tuple[Known, Sequence[Node], semidefinite.Block]] = []
         self._kernels: list[Sequence[Sequence[fmpq]]] = []
@@ -64,8 +67,10 @@ class Combination:
             ratio = self.view.normal.reduced(ratio)
             if not ratio.bottom.is_one():
                 raise Stuck
-            column: dict[Hashable, fmpq] = dict(self.view.coefficients(ratio.top).items())
-            self._columns[key] = column
+            self._columns[key] = {
+                tuple(power for power in monomial if power[0] not in self.grading.units): coefficient
+                for monomial, coefficient in self.view.ring.monomials(ratio.top)
+            }
         return self._columns[key]
 
     def conclude(self) -> bool:
@@ -76,13 +81,17 @@ class Combination:
         if solution is None:
             return False
         weights = zip(self._equations, solution.free, strict=True)
-        parts: list[list[Any]] = [[[*known.factors, rational_term(x)]] for (known, _), x in weights if x]
+        parts: list[list[Any]] = [[self._factors(known, rational_term(x))] for (known, _), x in weights if x]
         for (known, basis, _), gram in zip(self._blocks, solution.grams, strict=True):
             used = [i for i in range(gram.nrows()) if gram[i, i]]
             if used and not basis:
-                parts.append([[*known.factors, rational_term(gram[0, 0])]])
+                parts.append([self._factors(known, rational_term(gram[0, 0]))])
             elif used:
                 rows = [" ".join(str(gram[i, j]) for j in used[: place + 1]) for place, i in enumerate(used)]
-                parts.append([list(known.factors), [basis[i] for i in used], rows])
+                terms = [scale(self.grading.to_unit_scale(basis[i]), basis[i]) for i in used]
+                parts.append([self._factors(known), terms, rows])
         proof.step("combine", FALSE, [], parts)
         return True
+
+    def _factors(self, known: Known, *others: Node) -> list[Node]:
+        return [*known.factors, *others, self.grading.to_unit_scale(mul(*known.factors))]

@@ -3,20 +3,25 @@
 from collections.abc import Iterator
 
 from ledger.formula.kernel.context import is_comparison
+from ledger.formula.kernel.masks import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from ledger.formula.kernel.values import has_value
 from ledger.formula.language.meaning import build
 from ledger.formula.language.terms import (
     BINDERS,
     FALSE,
+    NUMBER,
     OVER_OUTCOMES,
     ZERO,
     Node,
     any_of,
+    literal,
     negation,
     says,
     walk,
 )
 from ledger.formula.tactics.proof import Effort, Proof, Stuck, Tactic, solve
+
+_ORDER_OF = {POSITIVE: ">", NONNEGATIVE: ">=", NEGATIVE: "<", NONPOSITIVE: "<="}
 
 
 def outer_parts(*roots: Node) -> Iterator[Node]:
@@ -44,6 +49,20 @@ def outer_parts(*roots: Node) -> Iterator[Node]:
 def relations(proof: Proof) -> list[Node]:
     """The known relations between numbers."""
     return [fact for fact in proof.context.facts if is_comparison(fact)]
+
+
+def keep_signs(proof: Proof, *terms: Node) -> None:
+    """State each sign that shows in how a root, a denominator or a sum is written, but not in its
+    normal form.
+    """
+    context = proof.context
+    for part in outer_parts(*terms):
+        if part.op in ("inv", "log", "Sum", "mean") or (part.op == "pow" and literal(part.args[1]) is None):
+            for term in (part,) if part.op in ("Sum", "mean") else (part.args[0],):
+                if term.args and term.shape == NUMBER and proof.holds(has_value(term)):
+                    mask = context.signs.of(term)
+                    if mask in _ORDER_OF and context.signs.of_ratio(context.normal.number(term)) != mask:
+                        proof.step("have", says(_ORDER_OF[mask], term, ZERO), by=[lambda *_: None])
 
 
 def either_way(proof: Proof, claim: Node, test: Node, if_so: Tactic = solve, if_not: Tactic = solve) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ledger.formula.kernel.context import is_comparison
-from ledger.formula.language.terms import FALSE, Node, walk
+from ledger.formula.language.terms import FALSE, HALF, NUMBER, ORDERS, Node, walk
 from ledger.formula.tactics.proof import Effort, Proof
 
 
@@ -43,6 +43,18 @@ def has_integers(proof: Proof, claim: Node) -> bool:
     return compares(proof, claim) and bool(proof.context.signs.integers)
 
 
+def equates_arrays(_: Proof, claim: Node) -> bool:
+    return claim.op == "==" and claim.args[0].shape != NUMBER
+
+
+def has_inner_products(proof: Proof, claim: Node) -> bool:
+    return compares(proof, claim) and mentions("dot", "apply", facts=True)(proof, claim)
+
+
+def orders_roots(_: Proof, claim: Node) -> bool:
+    return claim.op in ORDERS and is_comparison(claim) and HALF in walk(claim)
+
+
 LIGHT, QUICK, THOROUGH = Effort
 # fmt: off
 METHODS = (
@@ -54,6 +66,9 @@ METHODS = (
     Method("logic:by_strict_order", "", LIGHT, is_a("!=")),
     Method("logic:by_whole_steps", "", LIGHT, has_integers),
     Method("logic:by_kinks", "", LIGHT, mentions("Abs", "Max", "sign", "piecewise", facts=True)),
+    Method("vectors:by_vanishing_norm", "", QUICK, equates_arrays),
+    Method("roots:by_squaring", "squaring", QUICK, orders_roots, (0, 200_000, 2_500_000)),
+    Method("gram:by_gram_matrix", "a sum of squared norms", QUICK, has_inner_products, (0, 300_000, 3_000_000)),
     Method("squares:by_squares", "a sum of squares", QUICK, compares, (0, 200_000, 2_500_000)),
     Method("logic:by_hypothesis_cases", "cases", QUICK, knows("or")),
 )

@@ -15,6 +15,7 @@ from ledger.formula.language.statement import Link, Statement
 from ledger.formula.language.terms import FALSE, Node
 from ledger.formula.tactics.citations import citation
 from ledger.formula.tactics.encoding import encode
+from ledger.formula.tactics.logic import keep_signs
 from ledger.formula.tactics.methods import METHODS
 from ledger.formula.tactics.proof import Effort, Proof, Stuck
 from ledger.outcomes import Grade
@@ -77,6 +78,7 @@ def solve(proof: Proof, claim: Node) -> None:
     """Try each method that the effort allows, until one shows the claim."""
     if proof.holds(claim) or proof.holds(FALSE):
         return
+    keep_signs(proof, claim)
     for method in METHODS:
         suits = method.effort <= proof.effort and method.applies(proof, claim)
         if suits and proof.attempt(
@@ -98,6 +100,7 @@ def _search(statement: Statement, claims: Sequence[Node], effort: Effort) -> tup
     with precision(PRECISION):
         try:
             proof = Proof(Context(statement, Budget(_WORK[effort])), solve, effort)
+            keep_signs(proof, *statement.facts)
         except (Rejected, Unknown, RecursionError):
             return _NO_STEPS, methods
         for place, claim in enumerate(claims):

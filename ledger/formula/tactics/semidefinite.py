@@ -272,7 +272,7 @@ class _Program:
         order = {keys[row]: place for place, row in enumerate(found.rows)}
         system = fmpq_mat(len(pivots), len(pivots))
         for place, pivot in enumerate(pivots):
-            for row, value in self._column(*unknowns[pivot], faces).items():
+            for row, value in self._column(unknowns[pivot], faces).items():
                 if row in order:
                     system[order[row], place] = value
         coarsest = max(2, int(-np.log2(max(found.margin, 1e-12))) + 3)
@@ -292,11 +292,13 @@ class _Program:
                 return solution
         return None
 
-    def _column(self, place: int, i: int, j: int, faces: Sequence[fmpq_mat]) -> Column:
+    def _column(self, unknown: tuple[int, int, int], faces: Sequence[fmpq_mat]) -> Column:
         """What one unknown multiplies, exactly."""
+        place, i, j = unknown
         if place < 0:
             return self.free[i]
-        face, total = faces[place], defaultdict(fmpq)
+        face = faces[place]
+        total: dict[Hashable, fmpq] = defaultdict(fmpq)
         first, second = ([(k, face[r, k]) for k in range(face.ncols()) if face[r, k]] for r in (i, j))
         for k, a in first:
             for m, b in second:

@@ -14,6 +14,8 @@ LEMMAS = (
     lemma("order.sign-positive", "a: positive", "sign(a) == 1"),
     lemma("order.sign-negative", "a: real", "sign(a) == -1", given="a < 0"),
     lemma("order.sign-zero", "a: complex", "sign(a) == 0", given="a == 0"),
+    lemma("order.squares", "a b: real", "a <= b", given="b >= 0; a**2 <= b**2"),
+    lemma("order.squares-strictly", "a b: real", "a < b", given="b >= 0; a**2 < b**2"),
     lemma("order.integer-step", "a b: integer", "a + 1 <= b", given="a < b"),
     lemma("order.floor-bounds", "a: real", "floor(a) <= a", "a < floor(a) + 1"),
 )
