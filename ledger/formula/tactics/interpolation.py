@@ -2,8 +2,8 @@
 
 from itertools import permutations
 
-from ledger.formula.language.terms import ZERO, Node, says
-from ledger.formula.tactics.logic import outer_parts, relations
+from ledger.formula.language.terms import RELATIONS, ZERO, Node, says
+from ledger.formula.tactics.logic import outer_parts
 from ledger.formula.tactics.proof import Effort, Proof, Stuck
 
 MOST_POINTS = 8
@@ -12,10 +12,10 @@ MOST_POINTS = 8
 def interpolate(proof: Proof, claim: Node) -> None:
     normal = proof.context.normal
     points: dict[Node, dict[Node, None]] = {}
-    forms = [normal.term(side) for relation in (claim, *relations(proof)) for side in relation.args]
-    for part in outer_parts(*forms):
+    stated = [claim, *(fact for fact in proof.context.facts if fact.op in RELATIONS)]
+    for part in outer_parts(*stated, *(normal.term(side) for relation in stated for side in relation.args)):
         if part.op in ("apply", "grad"):
-            points.setdefault(part.args[0], {})[part.args[1]] = None
+            points.setdefault(part.args[0], {})[normal.term(part.args[1])] = None
     for function, places in points.items():
         if len(places) > MOST_POINTS:
             raise Stuck

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ledger.formula.kernel.context import is_comparison
-from ledger.formula.language.terms import FALSE, HALF, NUMBER, ORDERS, Node, walk
+from ledger.formula.language.terms import FALSE, HALF, NUMBER, Node, walk
 from ledger.formula.tactics.proof import Effort, Proof
 
 
@@ -51,8 +51,12 @@ def has_inner_products(proof: Proof, claim: Node) -> bool:
     return compares(proof, claim) and mentions("dot", "apply", facts=True)(proof, claim)
 
 
-def orders_roots(_: Proof, claim: Node) -> bool:
-    return claim.op in ORDERS and is_comparison(claim) and HALF in walk(claim)
+def relates_inner_products(proof: Proof, claim: Node) -> bool:
+    return is_comparison(claim) and mentions("dot")(proof, claim)
+
+
+def relates_roots(_: Proof, claim: Node) -> bool:
+    return claim.op != "!=" and is_comparison(claim) and HALF in walk(claim)
 
 
 LIGHT, QUICK, THOROUGH = Effort
@@ -67,8 +71,11 @@ METHODS = (
     Method("logic:by_whole_steps", "", LIGHT, has_integers),
     Method("logic:by_kinks", "", LIGHT, mentions("Abs", "Max", "sign", "piecewise", facts=True)),
     Method("vectors:by_vanishing_norm", "", QUICK, equates_arrays),
-    Method("roots:by_squaring", "squaring", QUICK, orders_roots, (0, 200_000, 2_500_000)),
-    Method("gram:by_gram_matrix", "a sum of squared norms", QUICK, has_inner_products, (0, 300_000, 3_000_000)),
+    Method("vectors:by_cauchy_schwarz", "Cauchy–Schwarz", QUICK, relates_inner_products,
+           (0, 100_000, 600_000)),
+    Method("roots:by_squaring", "squaring", QUICK, relates_roots, (0, 200_000, 2_500_000)),
+    Method("gram:by_gram_matrix", "a sum of squared norms", QUICK, has_inner_products,
+           (0, 300_000, 3_000_000)),
     Method("squares:by_squares", "a sum of squares", QUICK, compares, (0, 200_000, 2_500_000)),
     Method("logic:by_hypothesis_cases", "cases", QUICK, knows("or")),
 )

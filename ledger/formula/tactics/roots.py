@@ -11,6 +11,9 @@ from ledger.formula.tactics.proof import Effort, Proof, Stuck
 def by_squaring(proof: Proof, claim: Node) -> None:
     """a <= b follows from a**2 <= b**2 and b >= 0, where a is the part with some root, or the rest."""
     proof.ensure_value(claim)
+    if claim.op == "==":
+        proof.need(*(says(order, *claim.args) for order in ("<=", ">=")))
+        return
     normal, signs = proof.context.normal, proof.context.signs
     ring, whole = normal.ring, normal.number(gap(claim))
     roots = [atom for atom in ring.atoms_of(whole.top) if atom.free and ring.roots.get(atom, (0,))[0] == 2]

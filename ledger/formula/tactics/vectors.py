@@ -22,8 +22,10 @@ from ledger.formula.language.terms import (
     sym,
     walk,
 )
+from ledger.formula.tactics.linear import by_linear_combination
 from ledger.formula.tactics.logic import outer_parts, relations
-from ledger.formula.tactics.proof import Proof
+from ledger.formula.tactics.proof import Proof, Stuck
+from ledger.formula.tactics.squares import by_squares
 
 _MOST_NORMS = 6
 
@@ -71,6 +73,24 @@ def by_vanishing_norm(proof: Proof, claim: Node) -> None:
         difference = gap(claim)
         proof.need(says("<=", make("dot", difference, difference), ZERO))
         proof.lemma("vector.definite", x=difference)
+
+
+def by_cauchy_schwarz(proof: Proof, claim: Node) -> None:
+    """With the bounds on the inner products, the rest may be arithmetic."""
+    proof.ensure_value(claim)
+    known, normal = len(proof.context.facts), proof.context.normal
+    bound_inner_products(proof, claim)
+    monomials = normal.ring.monomials(normal.number(gap(claim)).top)
+    squared = any(
+        sum(n for atom, n in monomial if atom.op in ("dot", "trace")) > 1 for monomial, _ in monomials
+    )
+    for part in outer_parts(claim) if squared else ():
+        if part.op == "dot" and part.args[0] is not part.args[1]:
+            cauchy_schwarz(proof, part.args[0], part.args[1])
+    if len(proof.context.facts) == known:
+        raise Stuck
+    if not proof.attempt(claim, by_linear_combination) and squared:
+        by_squares(proof, claim)
 
 
 def bound_inner_products(proof: Proof, claim: Node) -> None:
