@@ -86,3 +86,16 @@ def test_a_cluster_gives_a_local_run_s_verdicts(folder, dask, tmp_path):
     assert run.returncode == 1, output
     report = json.loads((folder.root / "reports/ledger.json").read_text())
     assert findings({entry["id"]: entry for entry in report["claims"]}) == local
+
+
+def test_faults_are_planted_on_a_cluster(folder, dask, tmp_path):
+    dask("scheduler", "scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
+    address = json.loads(wait_for(tmp_path / "scheduler.json"))["address"]
+    dask("one", "worker", address, "--no-nanny", "--nthreads", "2")
+    folder.write("model.py", "def total(a, b): return a + b")
+    folder.write(
+        "checks.py", "import ledger, model\n@ledger.symbolic\ndef a(ev): ev.equal(model.total(2, 3), 5)"
+    )
+    folder.claims({"id": "a", "check": "checks:a"})
+    assert folder.run("mutate", "--scheduler", address) == 0, folder.output
+    assert "a: refuted 2 of 2 faults" in folder.output

@@ -3,7 +3,7 @@
 import pytest
 
 PRELUDE = """
-import ledger, os, pathlib, subprocess, sys, time
+import ledger, os, pathlib, shutil, subprocess, sys, time
 
 def await_reader():
     while not os.access({signal!r}, os.F_OK):
@@ -59,7 +59,7 @@ def test_a_checks_own_scratch_files_are_no_fault(folder, tmp_path):
         tmp_path,
         own="open('a', 'w').write('1'); ev.equal(int(open('a').read()), 1); os.remove('a')",
         unseen="""outside("open('b', 'w').write('1')"); ev.equal(int(open('b').read()), 1); os.remove('b')""",
-        made="os.makedirs('c/d', exist_ok=True); ev.less(1, 2)",
+        made="os.makedirs('c/d', exist_ok=True); shutil.copy('n', 'c/n'); ev.less(1, 2)",
     )
     entries = folder.verify()
     assert [entry["verdict"] for entry in entries.values()] == ["holds"] * 3

@@ -15,6 +15,7 @@ _changed: set[str] = set()
 _written: set[str] = set()
 _made: set[str] = set()  # files written from nothing, whose contents are this process's own and no input
 _missed_by_a_library: set[str] = set()  # as it loaded. It may make them, as matplotlib does its font cache.
+_probed_by_a_library: set[str] = set()  # no input if it then writes the file, as `savefig` does
 _unobservable: list[str] = []
 _blind_since: list[float] = []
 _environment = {name: value for name, value in os.environ.items() if name not in SCRATCH_VARIABLES}
@@ -52,7 +53,7 @@ def _absolute(path: Any) -> str:
     return name if os.path.isabs(name) else os.path.join(os.getcwd(), name)
 
 
-def note_path(kind: str, path: Any, *, by_loading_library: bool = False) -> None:
+def note_path(kind: str, path: Any, *, by_loading_library: bool = False, by_library: bool = False) -> None:
     if unseen.depth or isinstance(path, int):
         return
     path = _absolute(path)
@@ -64,6 +65,10 @@ def note_path(kind: str, path: Any, *, by_loading_library: bool = False) -> None
     name = f"{kind} {path}"
     is_new = name not in _read
     note(name)
+    if not by_library:
+        _probed_by_a_library.discard(name)
+    elif is_new:
+        _probed_by_a_library.add(name)
     if not by_loading_library:
         _missed_by_a_library.discard(name)
     elif is_new and _read[name] == ABSENT:
@@ -92,6 +97,8 @@ def note_written(path: Any, *, from_nothing: bool = False, appending: bool = Fal
     _written.add(f"{'appended' if appending else 'output'} {path}")
     if from_nothing:
         _made.add(path)
+        for name in _probed_by_a_library & {f"path {path}", f"status {path}"}:
+            _read.pop(name, None)
 
 
 def note_moved(source: Any, target: Any) -> None:
@@ -137,6 +144,6 @@ def drain() -> Noted:
         "changed": sorted(_changed),
         "blind_since": _blind_since[0] if _blind_since else None,
     }
-    for record in (_read, _changed, _written, _made, _unobservable, _blind_since):
+    for record in (_read, _changed, _written, _made, _probed_by_a_library, _unobservable, _blind_since):
         record.clear()
     return noted

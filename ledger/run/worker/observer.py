@@ -5,14 +5,14 @@ import os
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from importlib import import_module
 from types import FrameType
 from typing import Any
 
 from ledger.run.environment import SCRATCH_VARIABLES
 from ledger.run.installation import is_transparent, is_within, package_of
-from ledger.run.worker import compiled, inputs, scanning
+from ledger.run.worker import callers, compiled, inputs, scanning
 from ledger.run.worker.imports import observe_imports
 
 _UNOBSERVABLE_EVENTS = {
@@ -27,7 +27,6 @@ _UNOBSERVABLE_EVENTS = {
     ),
     **dict.fromkeys(("ctypes.dlopen", "ctypes.dlsym", "ctypes.call_function"), "called C through ctypes"),
     "sqlite3.connect": "opened a database",
-    **dict.fromkeys(("os.getxattr", "os.listxattr"), "read a file's extended attributes"),
 }
 # C answers these out of sight, so they are looked for in the user's source.
 _UNSEEN_CLOCKS = {
@@ -92,69 +91,33 @@ def _watch(module: Any, names: tuple[str, ...], see: Callable[..., None]) -> Non
                     ability.add(watched)
 
 
-def _callers(frame: FrameType | None) -> Iterator[FrameType]:
-    while frame:
-        yield frame
-        frame = frame.f_back
-
-
-def _library_is_loading(caller: FrameType) -> bool:
-    """Whether this is only a well-known library looking around as it is imported."""
-    for frame in _callers(caller):
-        if not is_transparent(frame.f_code.co_filename):
-            return False
-        if frame.f_code.co_name == "<module>" and frame.f_globals.get("__name__") != "__main__":
-            return True
-    return False
-
-
 def _see_deed(caller: FrameType, deed: str) -> None:
-    if not _library_is_loading(caller):
+    if not callers.library_is_loading(caller):
         inputs.note_unobservable(deed, blind=True)
 
 
 def _see_path(caller: FrameType, kind: str, path: Any) -> None:
-    inputs.note_path(kind, path, by_loading_library=_library_is_loading(caller))
-
-
-def _standard_callers(caller: FrameType) -> list[FrameType]:
-    """The innermost few frames, as far as they are Python's own."""
-    frames: list[FrameType] = []
-    for frame in _callers(caller):
-        if len(frames) == 4 or package_of(frame.f_code.co_filename) != "":
-            break
-        frames.append(frame)
-    return frames
-
-
-def _is_metadata_search(frames: list[FrameType]) -> bool:
-    return any(frame.f_globals.get("__name__") == "importlib.metadata" for frame in frames[:2])
-
-
-def _is_housekeeping(caller: FrameType) -> bool:
-    """Whether Python or pytest is only making or clearing away a folder."""
-    for frame in _callers(caller):
-        if not is_transparent(frame.f_code.co_filename):
-            break
-        module = frame.f_globals.get("__name__")
-        if module in ("tempfile", "_pytest.tmpdir") or frame.f_code.co_name in ("rmtree", "makedirs"):
-            return True
-    return False
+    inputs.note_path(
+        kind,
+        path,
+        by_loading_library=callers.library_is_loading(caller),
+        by_library=callers.library_asks(caller),
+    )
 
 
 def _see_stat(caller: FrameType, path: Any, **options: Any) -> None:
-    frames = _standard_callers(caller)
-    if _is_housekeeping(caller):
+    frames = callers.standard_frames(caller)
+    if callers.is_housekeeping(caller):
         return
     if isinstance(path, int):
         _see_descriptor(caller)
     elif options.get("dir_fd") is not None:
         inputs.note_unobservable("worked relative to an open folder", blind=True)
-    elif _pytest_is_searching(caller):
+    elif bound_test_files and callers.pytest_is_searching(caller):
         if _is_in_the_test(path) or _PYTEST_LOOKS_FOR.search(os.fsdecode(path)):
             _see_path(caller, "path", path)
     else:
-        only_kind = _is_metadata_search(frames) or any(
+        only_kind = callers.is_metadata_search(frames) or any(
             f.f_code.co_name in _ASKS_ONLY_THE_KIND for f in frames
         )
         _see_path(caller, "path" if only_kind else "status", path)
@@ -175,7 +138,7 @@ def _see_clock(caller: FrameType, *args: Any) -> None:
 
 
 def _see_entropy(caller: FrameType, *args: Any, **options: Any) -> None:
-    if not _library_is_loading(caller):
+    if not callers.library_is_loading(caller):
         inputs.note_unobservable("drew on the system's entropy")
 
 
@@ -188,7 +151,7 @@ def _watch_environment(environment: Any) -> None:
         return look_up(self, key)
 
     def seen_iterate(self: Any) -> Any:
-        if not _library_is_loading(sys._getframe(1)):
+        if not callers.library_is_loading(sys._getframe(1)):
             inputs.note("environment as a whole")
         return iterate(self)
 
@@ -197,7 +160,7 @@ def _watch_environment(environment: Any) -> None:
 
 
 def _see_open(caller: FrameType, path: Any, mode: object, flags: int) -> None:
-    if isinstance(path, int) or _is_housekeeping(caller):
+    if isinstance(path, int) or callers.is_housekeeping(caller):
         return
     name = os.fsdecode(path)
     if "__pycache__" in name and ".pyc" in name:
@@ -206,7 +169,7 @@ def _see_open(caller: FrameType, path: Any, mode: object, flags: int) -> None:
         _see_path(caller, "file", path)
     elif flags & os.O_EXCL:
         _see_path(caller, "path", path)
-    if flags & (os.O_WRONLY | os.O_RDWR) and not _library_is_loading(caller):
+    if flags & (os.O_WRONLY | os.O_RDWR) and not callers.library_is_loading(caller):
         with inputs.unseen:
             is_emptied = bool(flags & os.O_TRUNC) and os.access(path, os.W_OK)
             appending = bool(flags & os.O_APPEND)
@@ -217,20 +180,12 @@ def _see_open(caller: FrameType, path: Any, mode: object, flags: int) -> None:
 def _see_listing(caller: FrameType, kind: str, path: Any) -> None:
     if caller.f_code is scanning.scandir.__code__ and caller.f_back:
         caller = caller.f_back
-    if caller.f_code.co_filename.startswith("<frozen importlib") or _is_housekeeping(caller):
+    if caller.f_code.co_filename.startswith("<frozen importlib") or callers.is_housekeeping(caller):
         return
     if isinstance(path, int):
         inputs.note_unobservable("worked relative to an open folder", blind=True)
-    elif not _pytest_is_searching(caller) or _is_in_the_test(path or "."):
-        inputs.note_path("distributions" if _is_metadata_search([caller]) else kind, path or ".")
-
-
-def _pytest_is_searching(caller: FrameType) -> bool:
-    """On its way to the test that it was given, pytest looks at all that lies beside it, to no effect."""
-    if not bound_test_files:
-        return False
-    packages = [package_of(frame.f_code.co_filename) for frame in _callers(caller)]
-    return next(filter(None, packages), None) == "_pytest" and None not in packages[:-1]  # the last is `-c`
+    elif not (bound_test_files and callers.pytest_is_searching(caller)) or _is_in_the_test(path or "."):
+        inputs.note_path("distributions" if callers.is_metadata_search([caller]) else kind, path or ".")
 
 
 def _is_in_the_test(path: Any) -> bool:
@@ -256,12 +211,12 @@ def _see_source(caller: FrameType, source: Any, file: Any) -> None:
 
 
 def _see_removal(caller: FrameType, path: Any, *args: Any) -> None:
-    if not (_is_housekeeping(caller) or _library_is_loading(caller)):
+    if not (callers.is_housekeeping(caller) or callers.library_is_loading(caller)):
         inputs.note_written(path)
 
 
 def _see_rename(caller: FrameType, source: Any, target: Any, *args: Any) -> None:
-    if "__pycache__" not in os.fsdecode(target) and not _library_is_loading(caller):
+    if "__pycache__" not in os.fsdecode(target) and not callers.library_is_loading(caller):
         inputs.note_moved(source, target)
 
 
@@ -276,6 +231,9 @@ _SEEN: dict[str, Callable[..., None]] = {
     "os.chdir": _see_chdir,
     "os.listdir": lambda caller, path: _see_listing(caller, "listing", path),
     "os.scandir": lambda caller, path: _see_listing(caller, "folder", path),
+    **dict.fromkeys(
+        ("os.getxattr", "os.listxattr"), lambda caller, path, *_: _see_path(caller, "status", path)
+    ),
     "os.link": lambda caller, source, *_: inputs.note_path("file", source),
     "os.remove": _see_removal,
     "os.rename": _see_rename,

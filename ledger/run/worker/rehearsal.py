@@ -5,6 +5,7 @@ from importlib.util import decode_source
 
 from ledger.check.evidence import Evidence
 from ledger.check.kinds import symbolic
+from ledger.run.messages import Request
 from ledger.run.worker import tasks
 
 _ROUNDS = 16  # the interpreter specialises a function after eight calls
@@ -17,6 +18,18 @@ def trivial(ev: Evidence) -> None:
 
 def rehearse() -> None:
     compile(decode_source(b"pass"), "", "exec")
-    job = {"form": "function", "target": f"{__name__}:trivial", "own_seed": 0, "reported": {}, "handed": {}}
+    job: Request = {
+        "form": "function",
+        "target": f"{__name__}:trivial",
+        "module": __name__,
+        "options": None,
+        "reported": {},
+        "handed": {},
+        "preload": (),
+        "seed": 0,
+        "own_seed": 0,
+        "origin": "",
+        "fault": None,
+    }
     for _ in range(_ROUNDS):
         json.loads(json.dumps(tasks.perform(job)))
