@@ -326,6 +326,20 @@ def show(name: str, **choices: Any) -> None:
 
 
 @main.command()
+@click.argument("report", type=click.Path(path_type=Path), metavar="LEDGER.json")
+def recheck(report: Path) -> None:
+    """Check the certificates in a report. Runs no search and none of the author's code.
+
+    Exits 1 if a certificate does not check, and 2 if the file is not a report.
+    """
+    from ledger.review.recheck import describe, recheck
+
+    results = recheck(report)
+    _say(describe(results))
+    sys.exit(any(result.result == "rejected" for result in results))
+
+
+@main.command()
 @click.argument("revision", metavar="GIT-REF")
 @run_options
 @root_option
