@@ -175,13 +175,13 @@ def _draft(theorem: Theorem, wording: Wording, taken: set[str]) -> Claim:
     source = theorem.sources[0]
     cites = tuple(dict.fromkeys(filter(_CITATION_KEY.fullmatch, theorem.cites)))
     lean = theorem.lean if theorem.status != "hypothesis" else []
-    left_as_typed = wording.left_as_typed
+    untypeset = len(wording.untypeset)
     return Claim(
         id=_free_id(source, theorem.environment, taken),
         status="imported" if cites and theorem.status == "proved" else theorem.status,
         title=" ".join(wording.text(theorem.title, theorem.macros).split()),
         statement=wording.text(theorem.body, theorem.macros) or "(The paper's statement is empty.)",
-        note=_AS_TYPED if wording.left_as_typed > left_as_typed else "",
+        note=_AS_TYPED if len(wording.untypeset) > untypeset else "",
         source=source,
         cites=cites,
         checks=tuple(Check("lean", name) for name in dict.fromkeys(lean) if _LEAN_NAME.fullmatch(name)),

@@ -35,7 +35,7 @@ class Wording:
 
     def __init__(self) -> None:
         self.macros: dict[str, str] = {}
-        self.left_as_typed = 0  # formulas that cannot be typeset, and so were kept as plain text
+        self.untypeset: list[str] = []  # formulas that cannot be typeset, and so were kept as plain text
         self.with_stand_ins = 0  # formulas in which a symbol that nothing defines is shown by its name
         self.formulas = 0
         self.unknown: set[str] = set()  # commands that nothing defines
@@ -50,7 +50,7 @@ class Wording:
         except (TexError, UnreadableManuscript, RecursionError):
             if self._budget.steps < 0:
                 raise
-            self.left_as_typed += 1
+            self.untypeset.append(name_of(tokens))
             return _as_typed(name_of(tokens))
         return text
 
@@ -101,7 +101,7 @@ class Wording:
                 self.unknown.update(f"\\{name}" for name in stand_ins)
                 self.with_stand_ins += 1
                 return f"{fence}{written_out}{fence}"
-        self.left_as_typed += bool(typed)
+        self.untypeset += [typed] if typed else []
         return _as_typed(typed)
 
     def _tex(self, tokens: Sequence[Token], macros: Macros, *, plainly: bool = False) -> str:

@@ -97,3 +97,12 @@ def swap(ev: ledger.Evidence) -> None:
     ev.reproduces("purchases", fmean(purchases(50, generator, copies=2) / 2 for _ in range(2000)))
     with ev.control("no swapping"):
         ev.reproduces("purchases", fmean(purchases(50, generator) for _ in range(2000)))
+
+
+@ledger.replay
+def albums(ev: ledger.Evidence) -> None:
+    for album, n in {"Small": 10, "Medium": 20, "Large": 50}.items():
+        ev.reproduces(f"{album}, Mean", mean_and_variance(n)[0])
+        ev.reproduces(f"{album}, Unfinished", unfinished(n, 5 * n))
+    with ev.control("one sticker more"):
+        ev.reproduces("Large, Mean", mean_and_variance(51)[0])

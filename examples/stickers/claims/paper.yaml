@@ -1,5 +1,5 @@
-# Drafted by `ledger import` from paper.tex
 paper: Filling a sticker album
+manuscript: paper.tex
 macros:
   E: \mathbb{E}
   Prob: \mathbb{P}
@@ -97,7 +97,8 @@ claims:
       Under Assumption [ass:fair], an album of 50 stickers at 20 cents each costs \$44.99 on average.
     uses: ['thm:mean']
     assumes: ['ass:fair']
-    reported: {dollars: 44.99}
+    reported:
+      dollars: {after: each costs}
     check: checks.stickers:cost
 
   - id: obs:swap
@@ -106,5 +107,14 @@ claims:
     source: obs:swap
     statement: |
       In 2000 simulated pairs of friends who swap their spare stickers, each friend bought 162.4 on average to fill an album of 50. The simulation used Python's generator with the seed 1.
-    reported: {purchases: 162.4}
+    reported:
+      purchases: {after: each friend bought}
     check: checks.stickers:swap
+
+  - id: tab:albums
+    status: empirical
+    source: tab:albums
+    statement: |
+      The mean number of purchases for albums of 10, 20 and 50, and the chance that five purchases a sticker leave one unfinished.
+    table: tab:albums
+    check: checks.stickers:albums
