@@ -53,7 +53,7 @@ class Import:
             lines.append(f"TeX that cannot be typeset was left as plain text in: {', '.join(untypeset)}.")
         if self.unknown_commands:
             lines.append(
-                f"Not defined in the files read, so check their text: {', '.join(self.unknown_commands)}."
+                f"Not understood, so check what stands for them: {', '.join(self.unknown_commands)}."
             )
         if unlabelled := [draft.id for draft in self.drafts if draft.source.startswith("unlabelled:")]:
             lines.append(

@@ -54,9 +54,9 @@ def has_claim_files(root: Path) -> bool:
     return any(file.suffix.lower() in (".yaml", ".yml") for file in files)
 
 
-def existing_ledger(root: Path) -> Ledger | None:
+def existing_ledger(root: Path, *, work_tree: Path | None = None) -> Ledger | None:
     """None while there is no claim file yet."""
-    return read_ledger(root) if has_claim_files(root) else None
+    return read_ledger(root, work_tree=work_tree) if has_claim_files(root) else None
 
 
 def free_path(folder: Path, stem: str, suffix: str) -> Path:

@@ -1,5 +1,6 @@
 """Keeps the macros that are in force as a manuscript is read, and says which must be expanded at once."""
 
+import re
 from collections.abc import Callable, Container
 from dataclasses import replace
 
@@ -14,6 +15,9 @@ from ledger.tex.stream import Budget, Stream
 from ledger.tex.tokens import Token, name_of
 
 _STRUCTURAL = frozenset((r"\iffalse", r"\fi", r"\]", r"\)", *NAMED_TESTS, *TESTS, *REVISIONS))
+# latexdiff's definitions print what was deleted, and those of the wide accents draw with boxes.
+_KNOWN_BETTER = re.compile(r"\\(DIF\w+|widebar|widecheck)")
+_ACCENT_DRAWING = {r"\mathaccent", r"\ooalign"}
 _GLOBAL = (r"\gdef", r"\xdef", r"\csgdef")
 
 
@@ -65,6 +69,8 @@ class Defining:
         commands = {name for macro in used for name in macro.commands}
         if (points := any(map(pointers.is_pointer, commands))) or call.text in pointers.STANDARD:
             return points
+        if commands & _ACCENT_DRAWING:  # it reads better by its name than as its workings
+            return False
         return any(macro.drops_an_argument for macro in used) or any(
             name in actions or name in _STRUCTURAL or NAMED_SETTER.fullmatch(name) for name in commands
         )
@@ -78,8 +84,7 @@ class Defining:
         for name, macro in DEFINERS[call.text](stream, call):
             earlier = self._macros.get(name)
             self._budget.spend(len(self._macros) // 64, call)
-            # latexdiff's own definitions print what was deleted.
-            if (earlier and call.text.lower().startswith(r"\provide")) or name.startswith(r"\DIF"):
+            if (earlier and call.text.lower().startswith(r"\provide")) or _KNOWN_BETTER.fullmatch(name):
                 continue
             self._conditionals.note_definition(name, macro.body if macro else ())
             macro = macro and self._meaning(macro, call)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from ledger.tex.macros import OPTION, PLAIN, STAR, Macro, Parameter, parameters_of
+from ledger.tex.packages import PROSE
 from ledger.tex.stream import Stream
 from ledger.tex.tokens import Token, braced, name_of, tokenize
 
@@ -110,6 +111,12 @@ def _unit(stream: Stream, call: Token) -> Definitions:
     yield name, Macro((Token("command", r"\si"), *braced(stream.argument())))
 
 
+def _font_switch(stream: Stream, call: Token) -> Definitions:
+    name, _, _ = _command_name(stream), stream.argument(), stream.argument()
+    if name not in PROSE:
+        yield name, Macro()
+
+
 def _let(stream: Stream, call: Token) -> Definitions:
     name = _command_name(stream)
     stream.take("=")
@@ -141,6 +148,7 @@ DEFINERS = {
     ),
     **_each(_operator, "DeclareMathOperator"),
     **_each(_paired_delimiter, "DeclarePairedDelimiter DeclarePairedDelimiterX DeclarePairedDelimiterXPP"),
+    **_each(_font_switch, "DeclareOldFontCommand"),
     **_each(_unit, "DeclareSIUnit"),
     **_each(_let, "let LetLtxMacro NewCommandCopy RenewCommandCopy DeclareCommandCopy"),
 }

@@ -28,6 +28,8 @@ class Theorem:
     cites: list[str] = field(default_factory=list)  # in its title: the result is someone else's
     statement_references: list[str] = field(default_factory=list)
     proof_references: list[str] = field(default_factory=list)
+    may_restate: bool = False  # its environment is the author's own, with a heading given as an argument
+    title_references: list[str] = field(default_factory=list)
     lean: list[str] = field(default_factory=list)  # the declarations that a blueprint names for it
 
     @property

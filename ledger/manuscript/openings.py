@@ -16,7 +16,7 @@ def title_of_own(opening: Macro, call: Token, stream: Stream, *, is_proof: bool)
     """The arguments of the author's own environment, and the labels or references that it makes of them."""
     arguments = arguments_of(opening, call, stream)
     code = substituted(opening, call, arguments, stream.budget)
-    title = _calls(code, is_pointer if is_proof else r"\label".__eq__, stream.budget)
+    title = _calls(code, lambda name: is_pointer(name) or (name == r"\label" and not is_proof), stream.budget)
     for argument in arguments:
         if argument != [NO_VALUE] and name_of(argument) not in name_of(title):
             title += argument

@@ -188,6 +188,7 @@ class Outline:
         scope = self.scope
         if scope.theorem:
             scope.theorem.statement_references += labels
+            scope.theorem.title_references += labels if scope.is_heading else []
         else:
             (scope.proof.of if scope.is_heading else scope.proof.references).extend(labels)
 
@@ -206,6 +207,19 @@ class Outline:
         for proof in {id(proof): proof for proof in self._proofs}.values():
             if theorem := proof.subject(owners):
                 theorem.proof_references += proof.of + proof.references
+        self._merge_restatements(owners)
+
+    def _merge_restatements(self, owners: dict[str, Theorem]) -> None:
+        r"""One without a label that is headed "Theorem \ref{main}" is that theorem again."""
+        for theorem in list(self.manuscript.theorems):
+            if theorem.may_restate and not (theorem.labels or theorem.inner_labels):
+                label = next((label for label in theorem.title_references if label in owners), None)
+                if label is not None:
+                    owners[label].proof_references += theorem.proof_references
+                    self.manuscript.excerpts.setdefault(label, []).append(
+                        Excerpt(theorem.macros, theorem.body)
+                    )
+                    self.manuscript.theorems.remove(theorem)
 
     @staticmethod
     def _refuse_if_statement(scope: Scope) -> None:

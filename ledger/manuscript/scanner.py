@@ -14,6 +14,7 @@ from ledger.manuscript.model import Manuscript, Theorem
 from ledger.manuscript.openings import content_of, title_of_own, title_of_theorem
 from ledger.manuscript.outline import Outline
 from ledger.tex.macros import (
+    PLAIN,
     TESTS,
     Macro,
     arguments_of,
@@ -179,6 +180,7 @@ class _Scanner:
             title = self._title_of(name, role == "proof", call, stream) if role else None
         if role == "claim" or role == "hypothesis":
             theorem = Theorem(kind, call.where, self._environments.status(kind), self.manuscript.macros)
+            theorem.may_restate = PLAIN in self.manuscript.macros.get(f"begin {name}", Macro()).parameters
             self.outline.enter_theorem(name, call, theorem)
         elif role == "proof":
             self.outline.enter_proof(name, call)

@@ -27,6 +27,7 @@ _TIDYING = {
         r"\TextOrMath",
     )
 }
+_DRAWING = {rf"\{name}" for name in ("setbox", "ialign", "ooalign", "halign", "mathchar", "char", "vrule")}
 _STEPS_A_FORMULA = 20_000
 
 
@@ -36,7 +37,7 @@ class Wording:
     def __init__(self) -> None:
         self.macros: dict[str, str] = {}
         self.untypeset: list[str] = []  # formulas that cannot be typeset, and so were kept as plain text
-        self.with_stand_ins = 0  # formulas in which a symbol that nothing defines is shown by its name
+        self.with_stand_ins = 0  # formulas in which a symbol that cannot be typeset is shown by its name
         self.formulas = 0
         self.unknown: set[str] = set()  # commands that nothing defines
         self._meanings: dict[str, Macro | None] = {}  # of each command, where it was first used
@@ -95,6 +96,8 @@ class Wording:
                 written_out = self._tex(tokens, macros, plainly=plainly)
                 if _typesets(f"{fence}{written_out}{fence}", {}):
                     return f"{fence}{written_out}{fence}"
+            readable = {name: macro for name, macro in used.items() if not _is_drawn(name, used)}
+            written_out = self._tex(tokens, readable, plainly=True)
             stand_ins = _stand_ins(written_out)
             if stand_ins and _typesets(f"{fence}{written_out}{fence}", stand_ins):
                 self.macros.update(stand_ins)
@@ -130,6 +133,18 @@ def _typesets(text: str, macros: dict[str, str]) -> bool:
     except TexError:
         return False
     return bool(text.strip("$"))
+
+
+def _is_drawn(name: str, macros: Macros) -> bool:
+    """Whether a macro is a symbol that is put together from boxes or a font's slots, as only TeX can."""
+    below = reachable(name, macros)
+    drawn = [other for other, macro in below.items() if not _DRAWING.isdisjoint(macro.commands)]
+    symbols = (other for other, macro in below.items() if other != name and not macro.parameters)
+    return (
+        bool(drawn)
+        and not macros[name].parameters
+        and not any(reachable(other, macros).keys() & drawn for other in symbols)
+    )
 
 
 def _stand_ins(tex: str) -> dict[str, str]:

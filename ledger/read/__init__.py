@@ -27,7 +27,8 @@ __all__ = [
 ]
 
 
-def read_ledger(root: Path, memo: Memo | None = None) -> Ledger:
+def read_ledger(root: Path, memo: Memo | None = None, *, work_tree: Path | None = None) -> Ledger:
+    """If `root` is a copy of a revision, `work_tree` supplies the files of a manuscript that git lacks."""
     root = root.resolve()
     settings = read_settings(root)
     faults = Faults()
@@ -54,7 +55,7 @@ def read_ledger(root: Path, memo: Memo | None = None) -> Ledger:
 
     citations, unread_words = read_citations(bibliographies, memo, faults)
     unread.update(unread_words)
-    manuscripts = Manuscripts(root, memo, faults)
+    manuscripts = Manuscripts([root, work_tree] if work_tree else [root], memo, faults)
     quote_numbers((draft.claim for draft in drafts), files, manuscripts, faults)
     by_id = links.index(drafts, faults)
     for draft in drafts:

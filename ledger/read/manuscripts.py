@@ -1,7 +1,7 @@
 """The manuscripts that claim files name. One is parsed at most once a run, and not at all if unchanged."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from hashlib import blake2b
 from pathlib import Path
@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 
 
 class Manuscripts:
-    def __init__(self, root: Path, memo: Memo | None, faults: Faults) -> None:
-        self._root, self._faults = root, faults
+    def __init__(self, roots: Sequence[Path], memo: Memo | None, faults: Faults) -> None:
+        """A file is read from the first of `roots` that has it."""
+        self._roots, self._faults = roots, faults
         self._memo: Memo = memo or (lambda key, compute: compute())
         self._papers: dict[str, _Paper] = {}
 
@@ -30,7 +31,7 @@ class Manuscripts:
         A paper that cannot be read is a fault `at` that place, and gives None.
         """
         name = json.dumps(source)
-        paper = self._papers.setdefault(name, _Paper(self._root, source, self._memo))
+        paper = self._papers.setdefault(name, _Paper(self._roots, source, self._memo))
         try:
             key = f"manuscript {question!a} {paper.state}"
             return json.loads(self._memo(key, lambda: json.dumps(answer(paper.manuscript))))
@@ -40,15 +41,16 @@ class Manuscripts:
 
 
 class _Paper:
-    def __init__(self, root: Path, source: ManuscriptSource, memo: Memo) -> None:
-        self._root, self._source, self._memo = root, source, memo
+    def __init__(self, roots: Sequence[Path], source: ManuscriptSource, memo: Memo) -> None:
+        self._roots, self._source, self._memo = roots, source, memo
         # Each file is read once, so that what is parsed is what was hashed.
         self._load = cache(self._bytes)
 
     def _bytes(self, path: Path) -> bytes | None:
         from ledger.manuscript.files import load
 
-        return load(self._root / path)
+        contents = (load(root / path) for root in self._roots)
+        return next((content for content in contents if content is not None), None)
 
     @cached_property
     def manuscript(self) -> "Manuscript":

@@ -37,7 +37,10 @@ class Pair:
     @cached_property
     def paper_rewordings(self) -> list[tuple[str, str]]:
         """The paper's own statements before and after, whether or not the change has been accepted."""
-        before = {wording["label"]: wording["current"] for wording in self.old.get("wording", [])}
+        before = {
+            wording["label"]: wording["accepted"] or wording["current"]
+            for wording in self.old.get("wording", [])
+        }
         texts = [
             (before.get(wording["label"], wording["accepted"]), wording["current"])
             for wording in self.new.get("wording", [])

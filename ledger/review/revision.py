@@ -47,7 +47,7 @@ def ledger_at(revision: Revision, root: Path) -> Iterator[tuple[Ledger, Mirror] 
         top = Path(scratch).resolve() / "tree" / revision.top.name
         _export(revision.top, revision.commit, top, Path(scratch) / "index")
         try:
-            ledger = existing_ledger(top / root.resolve().relative_to(revision.top))
+            ledger = existing_ledger(top / root.resolve().relative_to(revision.top), work_tree=root)
         except LedgerError as error:
             raise LedgerError(
                 f"The ledger at {revision.name} is unreadable. Choose another revision.\n{error}"

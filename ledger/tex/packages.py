@@ -135,6 +135,8 @@ _MATHEMATICS = table(r"""
     TextOrMath : m m => #2
     bgroup egroup
     sp => ^
+    hiderel : m => #1
+    condition : s o m => ,\quad\IfBooleanTF{#1}{#3}{\text{#3}}
     Aboxed => \boxed
     crampedsubstack => \substack
     overunderset : m m m => \overset{#1}{\underset{#2}{#3}}

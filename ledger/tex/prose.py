@@ -26,6 +26,7 @@ _ARGUMENTS = {
     **dict.fromkeys(("tabularx", "list", "adjustwidth"), "m m"),
     **dict.fromkeys(("wrapfigure", "IEEEeqnarray"), "o m g"),
     "minipage": "o o o m",
+    "dmath": "o",
 }
 _CLOSERS = {r"\(": r"\)", r"\[": r"\]"}
 

@@ -139,6 +139,10 @@ def test_no_theorem_is_lost_to_an_environment(imported, preamble, body):
         (r"\let\oldref\ref \renewcommand\ref[1]{(\oldref{#1})}", r"\begin{proof} \ref{lem:a} \end{proof}"),
         (r"\newcommand\cref[1]{#1}", r"\begin{proof} \cref{lem:a} \end{proof}"),
         ("", r"\begin{appendixproof} \prettyref{lem:a} \end{appendixproof}"),
+        (
+            r"\newenvironment{rlemma}[1]{\textbf{Lemma \ref{#1}.}}{}",
+            lemma("C", "c") + r"\begin{rlemma}{b} B \end{rlemma} \begin{proof} \ref{lem:a} \end{proof}",
+        ),
         ("", r"\proof{Proof.} \ref{lem:a} \endproof"),
         (r"\newenvironment{why}{\emph{Proof.}}{\qed}", r"\begin{why} \ref{lem:a} \end{why}"),
         (
@@ -161,6 +165,8 @@ def test_a_blueprints_lean_names_become_checks(imported):
 
 
 def test_a_symbol_that_nothing_defines_is_named_and_shown_by_its_name(root, paper):
-    result = import_manuscript(root, paper(lemma(r"$\alpha \unheardof x$ \alsonew")))
-    assert r"\alsonew, \unheardof" in str(result)
-    assert shown(read_ledger(root)) == "αunheardofxalsonew"
+    result = import_manuscript(
+        root, paper(lemma(r"$\alpha \unheardof \drawn$ \alsonew"), r"\def\drawn{\mathchar1}")
+    )
+    assert r"\alsonew, \drawn, \unheardof" in str(result)
+    assert shown(read_ledger(root)) == "αunheardofdrawnalsonew"

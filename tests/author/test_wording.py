@@ -1,5 +1,7 @@
 """A ledger that follows its manuscript: the verdict `outdated`, and `ledger accept`."""
 
+import subprocess
+
 import pytest
 from click.testing import CliRunner
 
@@ -11,7 +13,7 @@ from ledger.judge.verdicts import judge
 from ledger.manuscript.statements import Statements
 from ledger.read import UnreadableLedger, read_ledger
 from ledger.report.html import render
-from ledger.review.diff import compare
+from ledger.review.diff import compare, diff
 from ledger.verify import Options, verify
 
 PASSED = [{"check": "a", "outcome": "passed", "grade": "exact"}]
@@ -246,3 +248,12 @@ def test_a_macro_of_a_style_file_is_followed(root, imported, definition):
     imported(lemma(r"It is \n."), r"\usepackage{mine}", files={"mine.sty": definition})
     edit(root / "mine.sty", "5", "6")
     assert verdicts(root) == {"a": "outdated"}
+
+
+def test_diff_reads_a_paper_that_git_lacks_from_the_work_tree(root, imported):
+    imported(lemma("Old."))
+    git = ["git", "-C", root, "-c", "user.name=T", "-c", "user.email=t@example.org", "-c", "commit.gpgsign=0"]
+    for command in (["init"], ["add", "claims"], ["commit", "--message=Start"]):
+        subprocess.run([*git, *command], check=True, capture_output=True)
+    edit(root / "paper.tex", "Old", "New")
+    assert "~~`Old.`~~ **`New.`**" in diff(read_ledger(root), "HEAD", Options()).markdown

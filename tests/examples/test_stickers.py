@@ -41,7 +41,7 @@ def test_the_claims_are_those_that_import_drafts(root):
 def test_it_verifies_and_a_slip_in_its_library_shows_in_review(root):
     assert ledger("verify").exit_code == 0
     claims = json.loads((root / "reports/ledger.json").read_text("utf-8"))["claims"]
-    assert len(claims) == 10
+    assert len(claims) == 11
     assert {claim["status"] for claim in claims} == {"proved", "imported", "conditional", "empirical"}
     kinds = {check["kind"] for claim in claims for check in claim["checks"]}
     assert kinds == {"symbolic", "numeric", "randomized", "replay", "formula"}
@@ -61,3 +61,17 @@ def test_it_verifies_and_a_slip_in_its_library_shows_in_review(root):
     assert "`thm:variance`: holds → **refuted**" in result.stdout
     assert "`cor:spread`, by `thm:variance` (refuted)" in result.stdout
     assert "30 → 12 digits" in result.stdout
+
+
+def test_a_mistyped_cell_and_a_reworded_lemma_are_caught(root):
+    def replace(name, old, new):
+        (root / name).write_text((root / name).read_text().replace(old, new))
+
+    replace("paper.tex", "27.9", "29.7")
+    replace("paper.tex", r"x \le e^", "x < e^")
+    output = ledger("verify", "tab:albums", "lem:miss").output
+    assert "Large, Unfinished is reported as 29.7%" in output
+    assert "outdated  lem:miss" in output and r"[-\le-] {+<+}" in output
+    replace("claims/paper.yaml", "x <= exp", "x < exp")
+    assert ledger("accept", "lem:miss").exit_code == 0
+    assert "refuted  lem:miss" in ledger("verify", "lem:miss").output
