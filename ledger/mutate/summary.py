@@ -56,7 +56,10 @@ def _remark(subject: Subject) -> str:
     if not subject.faults:
         return "runs no code where a fault could be planted"
     if subject.is_hollow:
-        return "refuted none"
+        untried = len(subject.faults) - len(subject.fates)
+        return "refuted none" + (
+            f", and a larger --count would try up to {untried:,} more" if untried else ""
+        )
     return "calls none of your other code, so the faults are in its own body" if subject.own_body else ""
 
 

@@ -65,7 +65,7 @@ def evidence(check: CheckResult) -> Iterator[str]:
 
 
 def typed(check: CheckResult) -> FormulaSource:
-    return check.get("typed", {"formula": []})
+    return check.get("typed") or FormulaSource(formula=[])
 
 
 def domains(check: CheckResult) -> str:
