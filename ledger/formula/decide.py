@@ -2,31 +2,26 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
-from importlib.util import find_spec
-from typing import Any, NamedTuple
 
-from ledger.formula.calculus.evaluate import precision
 from ledger.formula.decision import Decision, LinkResult
 from ledger.formula.effort import Unknown
+from ledger.formula.kernel.enclosure import precision
 from ledger.formula.language.faults import FormulaError
 from ledger.formula.language.statement import Statement, read_statement
-from ledger.formula.language.terms import walk
-from ledger.formula.plain import decide_plain
+from ledger.formula.language.terms import Node, walk
+from ledger.formula.oracles import z3
+from ledger.formula.oracles.answers import Objection, Proof
+from ledger.formula.oracles.rules import cases as rules
+from ledger.formula.refute.numbers.search import NumberSearch
 from ledger.formula.refute.protocol import Counterexample, Search, Support, Valueless
-from ledger.outcomes import Grade, Trust, weakest
+from ledger.formula.tactics.prove import Attempt, doubt_about, prove
+from ledger.outcomes import Grade, weakest
 
 __all__ = ["INTERNAL_ERROR", "Decision", "decide"]
 
 INTERNAL_ERROR = "An internal error stopped the check"
-_MAX_REMEDIES = 4
-_HAS_TACTICS = find_spec("ledger.formula.tactics") is not None
-
-
-class Proof(NamedTuple):
-    how: str
-    grade: Grade
-    trust: Trust
+_MAX_REMEDIES, _MAX_EXCLUSIONS = 8, 3
+_FEWEST_POINTS = 10  # a hypothesis that leaves fewer saves nothing
 
 
 def decide(statement: Statement, *, advise: bool = True) -> Decision:
@@ -42,8 +37,6 @@ def decide(statement: Statement, *, advise: bool = True) -> Decision:
     """
     try:
         with precision(128):
-            if is_about_numbers(statement) and (decision := decide_plain(statement)):
-                return replace(decision, trusts=("rules",) * (decision.grade in ("exact", "certified")))
             return _Inquiry(statement, advise=advise).decision()
     except Unknown as obstacle:
         return Decision("inconclusive", message=f"It could not be decided: {obstacle}.")
@@ -63,7 +56,9 @@ def is_about_numbers(statement: Statement) -> bool:
     )
 
 
-def _search_for(statement: Statement) -> Search:
+def search_for(statement: Statement) -> Search:
+    if is_about_numbers(statement):
+        return NumberSearch(statement)
     from ledger.formula.refute.objects import ObjectSearch  # imported late: it needs NumPy
 
     return ObjectSearch(statement)
@@ -74,9 +69,9 @@ class _Inquiry:
 
     def __init__(self, statement: Statement, *, advise: bool) -> None:
         self.statement, self.advise = statement, advise
-        self.search = _search_for(statement)
+        self.search = search_for(statement)
         self.proofs: list[Proof | None] = [None] * len(statement.links)
-        self.attempt: Any = None
+        self.attempt: Attempt | None = None
 
     @property
     def unproved(self) -> list[int]:
@@ -99,13 +94,13 @@ class _Inquiry:
                 return self._without_a_point()
         if self.unproved:
             self._ask_kernel(thorough=True)
+        if self.unproved and (found := self._ask_oracles()):
+            return self._refuted(found)
+        if search.valueless:
+            return self._valueless(search.valueless)
         return self._weighed() if self.unproved else self._guaranteed()
 
     def _ask_kernel(self, *, thorough: bool) -> None:
-        if not _HAS_TACTICS:
-            return
-        from ledger.formula.tactics.prove import prove
-
         attempt = prove(self.statement, thorough)
         if sum(attempt.proved) > len(self.proofs) - len(self.unproved):
             self.attempt = attempt
@@ -113,6 +108,19 @@ class _Inquiry:
                 Proof(how, attempt.grade, "kernel") if proved else None
                 for proved, how in zip(attempt.proved, attempt.how, strict=True)
             ]
+
+    def _ask_oracles(self) -> Counterexample | None:
+        search, statement = self.search, self.statement
+        if not isinstance(search, NumberSearch):
+            return None
+        for link in self.unproved:
+            if not search.support(link).doubt:
+                answer = rules.ask(statement, link, _kernel_accepts) or z3.ask(statement, link)
+                if not isinstance(answer, Objection):
+                    self.proofs[link] = answer
+                elif found := search.consider(link, answer.place):
+                    return found
+        return None
 
     def _named(self, link: int, sentence: str) -> str:
         name = self.statement.links[link].name
@@ -195,11 +203,9 @@ class _Inquiry:
 
     def _remedy(self, found: Counterexample) -> str:
         """A usual hypothesis under which the search finds allowed points, and no counterexample."""
-        source = self.statement.source
         for remedy in found.remedies[:_MAX_REMEDIES]:
             try:
-                narrowed = read_statement({**source, "given": [*source.get("given", ()), remedy]})
-                if _Inquiry(narrowed, advise=False).survives():
+                if _Inquiry(self._narrowed([remedy]), advise=False).survives():
                     return remedy
             except (FormulaError, Unknown):
                 continue
@@ -210,15 +216,37 @@ class _Inquiry:
         if search.first_look() or search.impossible or search.thorough(links) or search.valueless:
             return False
         supports = [search.support(link) for link in links]
-        return search.allowed and not any(support.doubt or support.shortfall for support in supports)
+        return search.allowed and not any(
+            s.doubt or s.shortfall or s.points < _FEWEST_POINTS for s in supports
+        )
 
-    def _given_with(self, hypothesis: str) -> str:
-        """The check's `given` with one more hypothesis, as a line of YAML."""
-        texts = [*self.statement.source.get("given", ()), hypothesis]
+    def _given_with(self, *hypotheses: str) -> str:
+        """The check's `given` with these hypotheses too, as a line of YAML."""
+        texts = [*self.statement.source.get("given", ()), *hypotheses]
         return f"given: [{', '.join(map(_yaml_item, texts))}]"
 
+    def _exclusions(self, point: Valueless) -> list[str]:
+        """A few hypotheses under which the search finds a value everywhere, or else `defined`."""
+        found, following = [], point if point.text else None
+        while following and following.given != "defined" and len(found) < _MAX_EXCLUSIONS:
+            found.append(following.given)
+            try:
+                search = search_for(self._narrowed(found))
+                if not (search.first_look() or search.valueless or search.impossible):
+                    search.thorough(range(len(self.proofs)))
+            except (FormulaError, Unknown):
+                break
+            if search.allowed and not search.valueless:
+                return found
+            following = search.valueless
+        return ["defined"]
+
+    def _narrowed(self, hypotheses: Sequence[str]) -> Statement:
+        source = self.statement.source
+        return read_statement({**source, "given": [*source.get("given", ()), *hypotheses]})
+
     def _valueless(self, point: Valueless) -> Decision:
-        mend = self._given_with(point.given)
+        mend = self._given_with(*self._exclusions(point) if self.advise else [point.given])
         sentence = f"The formula has no value{f' {point.text}' if point.text else ''}: {point.cause}."
         advice = f" If such points are not meant, write `{mend}`." if point.text else " Mend it."
         return Decision(
@@ -230,11 +258,19 @@ class _Inquiry:
         )
 
     def _without_a_point(self) -> Decision:
+        if self.search.seems_allowed and not self.search.impossible:  # enough for evidence, and no more
+            self.proofs = [None] * len(self.proofs)
+            found = self.search.thorough(self.unproved)
+            return self._refuted(found) if found else self._weighed()
         message = self.search.impossible or (
             "A claim needs a point that satisfies its hypotheses, and none was found."
             " Look for a contradiction under `for` and `given`."
         )
         return Decision("vacuous", message=message, cases=self.search.cases)
+
+
+def _kernel_accepts(statement: Statement, claim: Node) -> bool:
+    return doubt_about(statement, claim) is None
 
 
 def _as_result(support: Support) -> LinkResult:

@@ -1,12 +1,16 @@
 """The ways a computation gives up, and the count of work that bounds it."""
 
+from typing import Any
+
 
 class Unknown(Exception):
     """This method cannot tell. More precision, or another method, might."""
 
 
 class Undefined(Unknown):
-    """The expression has no value here."""
+    """The expression has no value here. `term` is the part at fault, if one is known."""
+
+    term: Any = None
 
 
 class Exhausted(Unknown):

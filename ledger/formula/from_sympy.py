@@ -6,36 +6,42 @@ from typing import Any
 import sympy
 from sympy.core.function import AppliedUndef
 
+from ledger.formula.calculus.rewrite import MAY_DIVERGE, OPAQUE
+from ledger.formula.decide import decide
 from ledger.formula.decision import Decision
+from ledger.formula.language.declarations import Declared, read_kind
+from ledger.formula.language.meaning import Reader, build, written
+from ledger.formula.language.statement import Link, Statement
 from ledger.formula.language.terms import (
     INFINITY,
     MINUS_ONE,
     ONE,
     ZERO,
     Domain,
-    Formula,
     Node,
     infinite,
     neg,
     num,
+    says,
     sym,
+    walk,
 )
-from ledger.formula.plain import decide_relation
 from ledger.formula.theory.functions import FUNCTIONS, VARIADIC
+from ledger.formula.unknown_functions import decide_with_unknown_functions
 
 _CONSTANTS = {
     sympy.pi: Node("pi"),
-    sympy.E: Node("E"),
+    sympy.E: build("E"),
     sympy.I: Node("I"),
     sympy.EulerGamma: Node("EulerGamma"),
     sympy.Catalan: Node("Catalan"),
-    sympy.GoldenRatio: Node("GoldenRatio"),
+    sympy.GoldenRatio: build("GoldenRatio"),
 }
 _ENDS = {sympy.oo: INFINITY, -sympy.oo: neg(INFINITY)}
 _SIDES = {"+": ONE, "-": MINUS_ONE, "+-": ZERO}
 _ARITHMETIC = {sympy.Add: "add", sympy.Mul: "mul", sympy.Pow: "pow"}
-# Assumptions that a Domain states. A symbol with any other ranges over less than its Domain.
-_STATED = ("complex", "real", "integer", "positive", "negative", "nonnegative", "nonpositive")
+_SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
+_STATED = ("complex", "real", "integer", *_SIGNS)  # with any other assumption, a symbol ranges over less
 
 
 def decide_equal(a: Any, b: Any) -> Decision:
@@ -53,9 +59,10 @@ def decide_equal(a: Any, b: Any) -> Decision:
         return Decision("inconclusive", message=f"{cause} is not a finite, exact, commutative scalar.")
     except RecursionError:
         return Decision("inconclusive", message="The expression nests too deeply.")
-    used = left.free | right.free
-    domains = {name: translator.domains[name] for name in sorted(used)}
-    decision = decide_relation(Formula(left, "==", right, domains))
+    claim = says("==", left, right)
+    symbols = {name: translator.symbols[name] for name in sorted(claim.free)}
+    signs = tuple(sign for name in symbols for sign in translator.signs[name])
+    decision = _decided(Statement(symbols, signs, (Link("", claim, claim),), True, {"formula": []}))
     if translator.widened and decision.outcome == "refuted":
         message = (
             f"The sides differ at a point that the assumptions on {translator.widened} may exclude:"
@@ -65,13 +72,26 @@ def decide_equal(a: Any, b: Any) -> Decision:
     return decision
 
 
+def _decided(statement: Statement) -> Decision:
+    """The sides need agree only where both have a value, except that a divergent one equals no number."""
+    ops = {node.op for node in walk(statement.links[0].claim)}
+    if not ops.isdisjoint(OPAQUE):
+        return decide_with_unknown_functions(statement)
+    if not ops.isdisjoint(MAY_DIVERGE - {"Derivative"}):
+        everywhere = decide(statement._replace(defined=False), advise=False)
+        if everywhere.outcome in ("refuted", "passed") or not everywhere.mend:
+            return everywhere
+    return decide(statement, advise=False)
+
+
 class _Untranslatable(Exception):
     pass
 
 
 class _Translator:
     def __init__(self) -> None:
-        self.domains: dict[str, Domain] = {}
+        self.symbols: dict[str, Declared] = {}
+        self.signs: dict[str, list[Node]] = {}
         self.widened = ""
         self.done: dict[Any, Node] = {}
         self.labels: dict[Any, str] = {}
@@ -109,7 +129,8 @@ class _Translator:
                 )
             args = expr.args[:1] if name == "Heaviside" and expr.args[1] == sympy.S.Half else expr.args
             if (name, len(args)) in FUNCTIONS or name in VARIADIC:
-                return Node(name, tuple(map(self.node, args)))
+                values = {f"x{place}": self.node(arg) for place, arg in enumerate(args)}
+                return build(f"{name}({', '.join(values)})", **values)
         if isinstance(expr, AppliedUndef):
             return Node("smooth", tuple(map(self.node, expr.args)), self._label(expr.func))
         return self._opaque(expr)
@@ -148,20 +169,22 @@ class _Translator:
             return None
         node = self.node(expr.function)
         for variable, low, high in expr.limits:
+            backwards = name != "Integral" and (high - low + 1).is_negative
+            if backwards:  # SymPy counts such a range negatively
+                low, high = high + 1, low - 1
             node = Node(name, (node, self.side(low), self.side(high)), self.node(variable).name)
+            node = Node("neg" if name == "Sum" else "inv", (node,)) if backwards else node
         return node
 
     def _symbol(self, symbol: Any) -> Node:
         name = self._label(symbol)
-        step = ONE if symbol.is_integer else ZERO
-        low = step if symbol.is_positive else ZERO if symbol.is_nonnegative else None
-        high = neg(step) if symbol.is_negative else ZERO if symbol.is_nonpositive else None
-        if symbol.is_integer:
-            self.domains[name] = Domain("integer", low, high)
-        elif symbol.is_real:
-            self.domains[name] = Domain("real", low, high, bool(symbol.is_positive), bool(symbol.is_negative))
-        else:
-            self.domains[name] = Domain("complex")
+        x = sym(name)
+        kind = "integer" if symbol.is_integer else "real" if symbol.is_real else "complex"
+        meant = read_kind(written(kind), Reader({}))
+        self.symbols[name] = Declared(x, meant, tuple(meant.facts_of(x)), Domain(kind))  # type: ignore[arg-type]
+        self.signs[name] = [
+            says(order, x, ZERO) for fact, order in _SIGNS.items() if getattr(symbol, f"is_{fact}")
+        ]
         stated = sympy.Dummy(**{fact: True for fact in _STATED if getattr(symbol, f"is_{fact}")})
         known = {**sympy.Dummy(complex=True).assumptions0, **stated.assumptions0}
         if not symbol.assumptions0.items() <= known.items():

@@ -51,8 +51,8 @@ def generator(request):
 def verdict():
     """The grade of a formula, or its outcome if it did not pass."""
 
-    def verdict(text, **domains):
-        decision = decide(parse(text, domains))
+    def verdict(text, given=(), **domains):
+        decision = decide(parse(text, domains, given=given), advise=False)
         assert INTERNAL_ERROR not in decision.message, (text, domains)
         return decision.grade or decision.outcome
 

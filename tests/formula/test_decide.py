@@ -5,10 +5,11 @@ import flint
 import pytest
 
 from ledger.formula.decide import INTERNAL_ERROR, decide
-from ledger.formula.oracles.rules.algebra import Prover
+from ledger.formula.refute.numbers.search import NumberSearch
 from ledger.formula.syntax import parse
 
 X, POSITIVE, UNIT, N = {"x": "real"}, {"x": "positive"}, {"x": ["0", "1"]}, {"n": "natural"}
+DEFINED = {"given": "defined"}
 
 
 @pytest.mark.parametrize(
@@ -18,7 +19,7 @@ X, POSITIVE, UNIT, N = {"x": "real"}, {"x": "positive"}, {"x": ["0", "1"]}, {"n"
         ("2^3^2 == 512", {}, "exact"),
         ("-2**2 == -4", {}, "exact"),
         ("0**0 == 1", {}, "exact"),
-        ("Sum(k, (k, 5, 2)) == -7", {}, "exact"),  # a reversed range, as in SymPy
+        ("Sum(k, (k, 5, 2)) == -7", {}, "inconclusive"),  # a reversed range has no value
         ("Sum(k, (k, 1, 10**12)) == 10**12*(10**12+1)/2", {}, "exact"),
         ("Sum(k*2**k, (k, 0, n)) == (n-1)*2**(n+1) + 2", N, "exact"),
         ("Sum((-1)**k/k, (k, 1, oo)) == -log(2)", {}, "exact"),
@@ -27,14 +28,15 @@ X, POSITIVE, UNIT, N = {"x": "real"}, {"x": "positive"}, {"x": ["0", "1"]}, {"n"
         ("Mod(n**3 - n, 6) == 0", N, "exact"),
         ("4*atan(1/5) - atan(1/239) == pi/4", {}, "exact"),
         ("cos(pi/5) == (1+sqrt(5))/4", {}, "exact"),
-        ("x/x == 1", X, "exact"),  # wherever both sides are defined
+        ("x/x == 1", X, "inconclusive"),
+        ("x/x == 1", X | DEFINED, "exact"),
         ("Expectation(Max(z, 0)**2, (z, 0, x)) == x**2/2", POSITIVE, "exact"),
         ("exp(harmonic(x))**2 == exp(2*harmonic(x))", POSITIVE, "exact"),
         ("Sum(1/k**2, (k, 10**6, oo)) < 1/(10**6-1)", {}, "certified"),
         ("Sum(k, (k, 1, n)) <= 10**12 + n*log(n+1)", N, "refuted"),
-        ("Sum(2**k, (k, 1, n**2/n)) == 2**(n+1) - 2", N, "sampled"),  # it has no value at 0 alone
+        ("Sum(2**k, (k, 1, n**2/n)) == 2**(n+1) - 2", N | DEFINED, "sampled"),  # it has no value at 0 alone
         ("beta(x, -1/2)**2 > 0", {"x": ["0.1", "1"]}, "refuted"),  # it is 0 at a pole of gamma(x - 1/2)
-        ("binomial(-1, sqrt(2)**2) == 1", {}, "inconclusive"),
+        ("binomial(-1, sqrt(2)**2) == 1", {}, "exact"),
         ("Derivative(Heaviside(x), x) == 0", POSITIVE, "exact"),
         ("Sum(1/k**2, (k, 1, n+1)) <= 2 - 1/(n+1)", N, "exact"),
         ("Sum(1/k**2, (k, 1, n+1)) < 2 - 1/(n+1)", N, "refuted"),
@@ -46,7 +48,7 @@ X, POSITIVE, UNIT, N = {"x": "real"}, {"x": "positive"}, {"x": ["0", "1"]}, {"n"
         ("Sum(1/k, (k, 1, oo)) == oo", {}, "certified"),
         ("Integral(1/(1+x**2), (x, -30, 50)) < 4", {}, "certified"),
         ("Integral(sin(x)/x, (x, 0, oo)) == pi/2", {}, "numeric"),
-        ("gamma(x)*gamma(1-x) == pi/sin(pi*x)", X, "sampled"),
+        ("gamma(x)*gamma(1-x) == pi/sin(pi*x)", X | DEFINED, "sampled"),
         ("sqrt(2)**2 < 2", {}, "refuted"),
         ("sign(x**2 - 2)**2 == 1", X, "refuted"),
         ("2*Sum(1/k, (k, 1, oo)) <= 100", {}, "refuted"),
@@ -56,12 +58,13 @@ X, POSITIVE, UNIT, N = {"x": "real"}, {"x": "positive"}, {"x": ["0", "1"]}, {"n"
         ("1/Sum(1/k, (k, 1, oo)) == 0", {}, "inconclusive"),
         ("Limit(sin(pi*n), n, oo) == 0", {}, "inconclusive"),  # a sequence may be meant
         ("log(x) <= x - 1", X, "inconclusive"),  # not real for x < 0
-        ("(exp(x) - 3)**2 > 0", X, "inconclusive"),
+        ("(exp(x) - 3)**2 > 0", X, "refuted"),
         ("polygamma(1, 1) + exp(-10**9) == pi**2/6", {}, "inconclusive"),
         ("Integral(besselk(0, x), (x, 0, 1)) == 1", {}, "inconclusive"),  # an estimate never refutes
-        ("1/(sin(x)**2 + cos(x)**2 - 1) == 0", X, "vacuous"),
-        ("log(0) == log(0)", {}, "vacuous"),
-        ("gamma(-n) == gamma(-n)", N, "vacuous"),
+        ("1/(sin(x)**2 + cos(x)**2 - 1) == 0", X | DEFINED, "vacuous"),
+        ("log(0) == log(0)", DEFINED, "vacuous"),
+        ("log(0) == log(0)", {}, "inconclusive"),
+        ("gamma(-n) == gamma(-n)", N | DEFINED, "vacuous"),
         ("x == x", {"x": ["pi", "3.14159265358979323"]}, "vacuous"),
     ],
 )
@@ -106,7 +109,7 @@ def test_a_derivative_is_not_refuted_at_a_jump(verdict, jumping):
     ],
 )
 def test_a_derivative_in_a_complex_symbol_has_to_exist(verdict, text, expected):
-    assert verdict(text, z="complex") == expected
+    assert verdict(text, "defined", z="complex") == expected
 
 
 @pytest.mark.parametrize(
@@ -120,11 +123,11 @@ def test_a_derivative_in_a_complex_symbol_has_to_exist(verdict, text, expected):
     ],
 )
 def test_huge_degrees_and_numbers_are_not_written_out(verdict, text, expected):
-    assert verdict(text, **UNIT, **N) == expected
+    assert verdict(text, "defined", **UNIT, **N) == expected
 
 
 def test_an_internal_error_ends_inconclusive(monkeypatch):
-    monkeypatch.setattr(Prover, "prove", lambda _: 1 // 0)
+    monkeypatch.setattr(NumberSearch, "first_look", lambda _: 1 // 0)
     decision = decide(parse("x == x", X))
     assert decision.outcome == "inconclusive"
     assert decision.message.startswith(f"{INTERNAL_ERROR}: ZeroDivisionError")
@@ -152,7 +155,7 @@ def test_a_refutation_shows_the_point_and_both_values():
 
 
 def test_evidence_states_its_points_and_digits():
-    decision = decide(parse("gamma(x)*gamma(1-x) == pi/sin(pi*x)", X))
+    decision = decide(parse("gamma(x)*gamma(1-x) == pi/sin(pi*x)", X, given="defined"))
     assert decision.cases > 50
     assert decision.digits >= 12
     assert f"{decision.cases} points" in decision.message

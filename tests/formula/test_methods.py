@@ -7,16 +7,18 @@ import pytest
 from flint import acb, fmpq
 
 from ledger.formula.calculus.analysis.asymptotics import Expander
+from ledger.formula.calculus.analysis.infinite import Encloser
 from ledger.formula.calculus.bisection import Bisection
-from ledger.formula.calculus.evaluate import Evaluator, precision
+from ledger.formula.calculus.evaluate import Evaluator
 from ledger.formula.calculus.exact.canonical import canonical
 from ledger.formula.calculus.exact.signs import STRICT
 from ledger.formula.calculus.intervals import Ranges, between, outer_ends
-from ledger.formula.calculus.rewrite import derivative, lower
+from ledger.formula.calculus.rewrite import Relation, derivative, lower
 from ledger.formula.effort import Budget, Divergent, Undefined, Unknown
-from ledger.formula.language.terms import Formula, Node
+from ledger.formula.kernel.enclosure import precision
+from ledger.formula.language.terms import Node, says
 from ledger.formula.oracles.rules.algebra import Prover
-from ledger.formula.refute.numbers.comparison import Comparer
+from ledger.formula.refute.numbers.gauge import Gauge
 from ledger.formula.refute.numbers.points import Points
 from ledger.formula.syntax import parse
 from ledger.formula.theory import arithmetic as ar
@@ -34,11 +36,11 @@ RELATIONS = ("==", "<=", ">=", "<", ">")
 def on_a_box(text, kinds):
     statement = parse(text, kinds)
     claim, domains = statement.links[0].claim, {name: s.domain for name, s in statement.symbols.items()}
-    return Formula(claim.args[0], claim.op, claim.args[1], domains)
+    return Relation(claim.args[0], claim.op, claim.args[1], domains)
 
 
 def value(node, point):
-    return Evaluator(Budget(100_000)).value(node, point)
+    return Encloser(Budget(100_000)).value(node, point)
 
 
 def read(text, domains):
@@ -105,13 +107,15 @@ def test_what_the_prover_proves_is_so(generator):
             {**generator.domains(), "n": "natural"},
         )
         left, relation, right, domains = on_a_box(text, declared)
-        formula = Formula(lower(left), relation, lower(right), domains)
+        formula = Relation(lower(left), relation, lower(right), domains)
         if domains and Prover(formula, Budget(50_000)).prove():
             proved += 1
             points = Points(domains)
             for place in chain(points.corners(30), points.ordinary(4, 0)):
-                finding = Comparer(formula).at(place, (128,), Budget(20_000))
-                assert finding.result not in ("fails", "suspect"), (text, declared, place)
+                claim = says(relation, formula.left, formula.right)
+                reading = Gauge(claim).at(place, (128,), Budget(20_000)).reading
+                assert reading.result not in ("fails", "suspect"), (text, declared, place)
+                assert "has to be real" not in reading.reason or "Max" in text, (text, declared, place)
     assert proved > 30
 
 
@@ -217,7 +221,7 @@ def test_a_closed_form_matches_certified_summation_and_quadrature(generator):
         except Unknown:
             continue
         points = Points(domains)
-        for point in (points.first(), next(points.corners(50))):
+        for point in (points.base, next(points.corners(50))):
             try:
                 expected = value(node, point)
                 found = value(ratio.tree(), point)

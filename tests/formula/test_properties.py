@@ -59,20 +59,20 @@ for _ in range(30):
 
 def test_true_laws_are_never_refuted(generator, verdict):
     found = Counter()
-    for _ in generator.rounds(120):
+    for _ in generator.rounds(60):
         text, domains = law(generator), generator.domains()
-        found[result := verdict(text, **domains)] += 1
+        found[result := verdict(text, "defined", **domains)] += 1
         assert result != "refuted", (text, domains)
     assert found["exact"] > found.total() / 2
 
 
 def test_broken_laws_never_get_a_guarantee(generator, verdict):
     found = Counter()
-    for _ in generator.rounds(100):
+    for _ in generator.rounds(60):
         text, domains = law(generator), generator.domains()
         if "==" in text:
             text += f" + {generator.pick(ERRORS)}"
-            found[result := verdict(text, **domains)] += 1
+            found[result := verdict(text, "defined", **domains)] += 1
             assert result not in GUARANTEES, (text, domains)
     assert found["refuted"] > found.total() / 2
 

@@ -5,10 +5,11 @@ from contextlib import suppress
 import pytest
 from flint import acb, fmpq
 
-from ledger.formula.calculus.evaluate import Evaluator, precision
+from ledger.formula.calculus.evaluate import Evaluator
 from ledger.formula.calculus.exact.canonical import canonical
 from ledger.formula.calculus.rewrite import lower
 from ledger.formula.effort import Budget, Unknown
+from ledger.formula.kernel.enclosure import precision
 from ledger.formula.language.meaning import open_term
 from ledger.formula.language.terms import ZERO, substitute
 from ledger.outcomes import GUARANTEES
@@ -24,7 +25,7 @@ DOMAINS = {"x": "real", "n": "natural", "m": "integer", "z": "complex", "o": ["0
     ],
 )
 def test_a_division_made_to_find_a_kink_excuses_no_other(verdict, text):
-    assert verdict(text, **DOMAINS) not in GUARANTEES
+    assert verdict(text, "defined", **DOMAINS) not in GUARANTEES
 
 
 @pytest.mark.parametrize(
@@ -35,7 +36,7 @@ def test_a_division_made_to_find_a_kink_excuses_no_other(verdict, text):
     ],
 )
 def test_a_closed_form_does_not_refute_where_a_term_has_no_value(verdict, text):
-    assert verdict(text, **DOMAINS) == "sampled"
+    assert verdict(text, "defined", **DOMAINS) == "sampled"
 
 
 @pytest.mark.parametrize(
@@ -52,7 +53,7 @@ def test_a_closed_form_does_not_refute_where_a_term_has_no_value(verdict, text):
     ],
 )
 def test_a_body_without_a_value_on_part_of_its_range_gives_none(verdict, text):
-    assert verdict(text) in ("vacuous", "inconclusive")
+    assert verdict(text, "defined") in ("vacuous", "inconclusive")
 
 
 @pytest.mark.parametrize(
@@ -100,11 +101,14 @@ def test_the_chain_rule_does_not_take_zero_times_a_pole_for_zero(verdict, slope,
         ("Derivative(log(log(1/2 + o)), o) == -2/log(2)", "exact"),  # along the cut
         ("Derivative(log(o), o) == 1", "vacuous"),
         ("Derivative(besselj(n, x), x) == (besselj(n-1, x) - besselj(n+1, x))/2", "exact"),
-        ("sqrt(n-1) + n + 1 > sqrt(n-1)", "inconclusive"),  # the gap is real at 0, but the sides are not
     ],
 )
 def test_verdict(verdict, text, expected):
-    assert verdict(text, **DOMAINS) == expected
+    assert verdict(text, "defined", **DOMAINS) == expected
+
+
+def test_a_real_gap_does_not_make_the_sides_real(verdict):
+    assert verdict("sqrt(n-1) + n + 1 > sqrt(n-1)", **DOMAINS) == "inconclusive"
 
 
 def test_a_slope_proved_at_a_special_point_is_the_limit_of_the_slopes_beside_it(generator):

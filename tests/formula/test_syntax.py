@@ -11,7 +11,7 @@ from ledger.formula.theory.functions import FUNCTIONS
 
 HERE = Path(__file__).parent
 X = {"x": "real"}
-CASES = [case for name in ("hard", "fresh") for case in json.loads((HERE / f"{name}.json").read_text())]
+CASES = [{"for": {}, **case["check"]} for case in json.loads((HERE / "labelled.json").read_text())]
 TOKENS = [
     *"xxy01279+-*/^(),.<>=[]'!_ \\{}#\0é²٣−", "**", "==", "oo", "pi", "1e9", "sqrt(", "Sum(", "Limit(",
     "hyper(", "Derivative(", "Max(", "gamma(", ",(x,0,3))", ",x)", "'+'", "dir=",

@@ -8,9 +8,10 @@ import sympy
 from flint import acb, fmpq
 
 from ledger.formula.calculus.analysis.scales import FRACTION
-from ledger.formula.calculus.evaluate import Evaluator, precision
+from ledger.formula.calculus.evaluate import Evaluator
 from ledger.formula.calculus.rewrite import lower, template
 from ledger.formula.effort import Budget, Unknown
+from ledger.formula.kernel.enclosure import precision
 from ledger.formula.language.meaning import open_term
 from ledger.formula.theory import arithmetic as ar
 from ledger.formula.theory.functions import FUNCTIONS

@@ -6,7 +6,9 @@ from contextlib import suppress
 
 from flint import arb, fmpq
 
-from ledger.formula.calculus.evaluate import Evaluator
+from ledger.formula.calculus.analysis.asymptotics import Expander
+from ledger.formula.calculus.analysis.infinite import Encloser
+from ledger.formula.calculus.evaluate import Place
 from ledger.formula.calculus.exact.canonical import canonical, exact_value
 from ledger.formula.calculus.exact.signs import STRICT, UNKNOWN, WEAK
 from ledger.formula.calculus.intervals import NIL, Interval, Ranges, between, end_values
@@ -27,7 +29,6 @@ from ledger.formula.language.terms import (
     sym,
     walk,
 )
-from ledger.formula.refute.numbers.comparison import Place
 from ledger.formula.theory import arithmetic as ar
 
 Span = tuple[fmpq | None, fmpq | None]
@@ -156,7 +157,7 @@ class Bisection:
 
     def _seems_false(self, centre: Mapping[str, fmpq]) -> bool:
         with suppress(Unknown):
-            value = ar.real(Evaluator(self.budget).value(self.gap, centre))
+            value = ar.real(Encloser(self.budget).value(self.gap, centre))
             return bool(value <= 0 if self.needed == STRICT else value < 0)
         return False
 
@@ -197,7 +198,7 @@ class Bisection:
     def _has_real_terms(self, box: Box) -> bool:
         """At a box that is one point: a real gap may be the difference of sides that are not real."""
         point = {name: span[0] or fmpq(0) for name, span in box.items()}
-        terms, evaluator = self.gap.args if self.gap.op == "add" else (), Evaluator(self.budget)
+        terms, evaluator = self.gap.args if self.gap.op == "add" else (), Encloser(self.budget)
         with suppress(Unknown):
             return all(ar.is_real(evaluator.value(term, point)) for term in terms)
         return False
@@ -234,10 +235,7 @@ class Bisection:
         if key not in self.signs:
             self.signs[key] = None
             with suppress(Unknown):
-                evaluator = Evaluator(self.budget)
-                value = ar.real(evaluator.value(node, point))
-                if evaluator.guessed:
-                    return None
+                value = ar.real(Encloser(self.budget).value(node, point))
                 if ar.is_nonzero(value) or ar.is_zero(value):
                     self.signs[key] = 1 if value > 0 else -1 if value < 0 else 0
                 else:
@@ -291,10 +289,6 @@ class Bisection:
 
     def _by_expansion(self, box: Box, name: str) -> bool:
         """Far out, or close to a singular end, the leading term of an expansion gives the sign."""
-        from ledger.formula.calculus.analysis.asymptotics import (
-            Expander,  # imported late: few formulas need it
-        )
-
         (low, high), t = box[name], sym(name)
         paths: list[tuple[Node, fmpq]] = []
         if low is not None and high is not None:
@@ -309,10 +303,10 @@ class Bisection:
         for path, start in paths:
             with suppress(Unknown):
                 if start >= 4:
-                    evaluator = Evaluator(Budget(10_000, self.budget))
+                    evaluator = Encloser(Budget(10_000, self.budget))
                     expander = Expander(name, point, evaluator, int(start.floor()), 4)
                     expansion = expander.of(substitute(self.gap, {name: path}))
-                    if expansion.real and expander.envelope(expansion)[0] > 0 and not evaluator.guessed:
+                    if expansion.real and expander.envelope(expansion)[0] > 0:
                         return True
         return False
 
@@ -321,7 +315,7 @@ class Bisection:
         if self._is_excluded(name, end):
             return True
         try:
-            Evaluator(self.budget).value(
+            Encloser(self.budget).value(
                 self.gap, {**{other: span[0] for other, span in box.items()}, name: end}
             )
         except Unknown as failure:
@@ -332,7 +326,7 @@ class Bisection:
 def stays_below(node: Node, bound: Node, domains: Mapping[str, Domain], budget: Budget) -> bool:
     """Whether the expression's absolute value is provably below the bound."""
     if not node.free:
-        return bool(Evaluator(budget).value(sub(bound, call("Abs", node)), {}) > 0)
+        return bool(Encloser(budget).value(sub(bound, call("Abs", node)), {}) > 0)
     for gap in (sub(bound, node), add(bound, node)):
         bisection = Bisection(gap, domains, budget, strict=True)
         if next(bisection.search(), None) or not bisection.proved:

@@ -1,75 +1,76 @@
 """The value of a core expression at a point, in exact or ball arithmetic at FLINT's current precision."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import partial
+from typing import Protocol
 
-from flint import acb, arb, ctx, fmpq
+from flint import acb, arb, fmpq, fmpq_poly
 
-from ledger.formula.calculus.rewrite import row_of, template
-from ledger.formula.effort import Budget, Divergent, Undefined, Unknown
-from ledger.formula.language.terms import BINDERS, Node, infinite
+from ledger.formula.calculus.rewrite import check_range, instance, row_of
+from ledger.formula.effort import Budget, Divergent, Exhausted, Undefined, Unknown
+from ledger.formula.kernel.enclosure import cost, operate
+from ledger.formula.language.terms import (
+    BINDERS,
+    IMAGINARY,
+    ORDERS,
+    RELATIONS,
+    Node,
+    call,
+    infinite,
+    mul,
+    sub,
+)
 from ledger.formula.theory import arithmetic as ar
 from ledger.formula.theory.arithmetic import OPERATIONS, Value, settled
-from ledger.formula.theory.functions import Function
 
 Point = Mapping[str, Value]
-ELEMENTARY = frozenset({
-    "pi", "I", "pow", "exp", "log", "sin", "cos", "tan", "sinc", "sinh", "cosh", "tanh", "sech", "asin",
-    "acos", "atan", "acot", "atan2", "asinh", "acosh", "atanh", "acoth", "gcd", "lcm", "fibonacci",
+Place = Mapping[str, fmpq | Node]  # an exact point: each symbol is a rational or a constant term
+Curve = Callable[[Value], Value]
+Exactly = Callable[[Node, Point], fmpq | None]
+_FLATTENING = frozenset({
+    "exp", "cos", "cosh", "sech", "sinc", "tanh", "atan", "acos", "acot", "erf", "erfc", "zeta",
+    "dirichlet_eta",
 })  # fmt: skip
-_RATIONAL = frozenset({"num", "add", "mul", "neg", "inv", "given", "Abs", "sign", "floor", "Max", "re"})
-_QUICK = frozenset(
-    {"gamma", "beta", "binomial", "rf", "harmonic", "erf", "erfc", "loggamma", "digamma", "factorial2"}
-)
-_SLOW = frozenset({"polylog", "bessely", "besselk", "zeta", "dirichlet_eta", "polygamma", "hyper"})
-_FLATTENING = frozenset(
-    [
-        "exp",
-        "cos",
-        "cosh",
-        "sech",
-        "sinc",
-        "tanh",
-        "atan",
-        "acos",
-        "acot",
-        "erf",
-        "erfc",
-        "zeta",
-        "dirichlet_eta",
-    ]
-)
+_NEEDS_REALS = frozenset({"Max", "atan2"})
+_STEPS = frozenset({"floor", "sign"})
+LAZY = BINDERS | {"piecewise", "provided", "either"}  # these do not evaluate all their arguments first
+_SHORT_LOOK = 64  # the integers tried of a range with no end
 _SMALL = fmpq(1, 10**6)
 
 
-@contextmanager
-def precision(bits: int) -> Iterator[None]:
-    before, ctx.prec = ctx.prec, bits
-    try:
-        yield
-    finally:
-        ctx.prec = before
+def arithmetic_cost(node: Node) -> int:
+    return 2 + cost(node) if node.op in OPERATIONS else 0
 
 
-def cost(node: Node) -> int:
-    """The work of one operation at the current precision."""
-    op, length = node.op, ctx.prec // 128
-    if op in _RATIONAL:
-        return 1 + len(node.args) * (1 + length) // 8
-    if op in ELEMENTARY:
-        return 3 + length + length**2 // 20
-    return (15 if op in _QUICK else 300 if op in _SLOW else 50) * (1 + length**2 // 2)
+class Guesswork(Protocol):
+    """What stands in where no enclosure is in reach. Only `evidence` has any, and no proof may import it."""
+
+    def assume(self) -> None:
+        """Note a step that is usually valid."""
+
+    def integral(self, f: Curve, low: Value, high: Value | None) -> Value: ...
+    def series(self, term: Curve) -> Value: ...
+    def limit(self, f: Curve) -> Value: ...
+    def derivative(self, f: Curve, x: Value) -> Value: ...
 
 
 class Evaluator:
-    """Evaluates within a budget, and remembers what the result rests on."""
+    """Encloses values within a budget. Integrals, series and limits are left to `Encloser`.
 
-    def __init__(self, budget: Budget, *, lenient: bool = False) -> None:
-        self.budget = budget
-        self.lenient = lenient  # estimates are allowed where enclosures are out of reach
-        self.guessed = False  # some ball is an estimate, not an enclosure
+    `exactly`, if given, finds the rational value of a term where balls cannot decide, as at a tie.
+    """
+
+    guesswork: Guesswork | None = None
+
+    def __init__(self, budget: Budget, exactly: Exactly | None = None) -> None:
+        self.budget, self.exactly = budget, exactly
         self.absorbed = False  # some term was too small to show in its sum
+
+    def assume(self, step: str) -> None:
+        if not self.guesswork:
+            raise Unknown(f"{step} could not be justified")
+        self.guesswork.assume()
 
     def value(self, node: Node, point: Point, done: dict[Node, Value] | None = None) -> Value:
         op = node.op
@@ -82,13 +83,8 @@ class Evaluator:
         done = {} if done is None else done
         result = done.get(node)
         if result is None:
-            if op in BINDERS:
-                result = settled(self._binder(node, point))
-            elif op == "either":
-                try:
-                    result = self.value(node.args[0], point, done)
-                except Unknown:
-                    result = self.value(node.args[1], point, done)
+            if op in LAZY:
+                result = self._lazy(node, point, done)
             else:
                 try:
                     args = [self.value(arg, point, done) for arg in node.args]
@@ -100,12 +96,139 @@ class Evaluator:
                     for condition in node.args[1:]:
                         self.finite(condition, point, done)
                     raise Unknown("the rules for a derivative break down here") from None
-                self.budget.spend(2 + cost(node))
-                result = settled(self.operation(node)(*args))
-                if type(result) is not fmpq and not self.absorbed:
-                    self.absorbed = self._absorbs(node, args, result)
+                self.budget.spend(arithmetic_cost(node))
+                try:
+                    result = settled(self.operation(node)(*args))
+                except Unknown as failure:
+                    result = self._retried(node, args, point, failure)
+                if type(result) is not fmpq:
+                    if op in _STEPS and not result.is_exact():
+                        result = settled(self.operation(node)(self.sharpened(node.args[0], args[0], point)))
+                    self.absorbed = self.absorbed or self._absorbs(node, args, result)
             done[node] = result
         return result
+
+    def _retried(self, node: Node, args: list[Value], point: Point, failure: Unknown) -> Value:
+        """An operation that failed, again on exact arguments if they can be had."""
+        try:
+            if type(failure) is not Unknown:
+                raise failure
+            if node.op in _NEEDS_REALS:
+                args = [self.real(arg, value, point) for arg, value in zip(node.args, args, strict=True)]
+            args = [self.sharpened(arg, value, point) for arg, value in zip(node.args, args, strict=True)]
+            if (row := row_of(node)) and row.domain and not self.truth(instance(row.domain, node), point):
+                raise Undefined(
+                    f"a pole of {node.op}" if row.name != "erfinv" else "erfinv is out of its range"
+                )
+            return settled(self.operation(node)(*args))
+        except Undefined as cause:
+            cause.term = cause.term or node
+            raise
+
+    def sharpened(self, node: Node, value: Value, point: Point) -> Value:
+        """The value, made exact if its ball holds an integer and it provably is one."""
+        if type(value) is fmpq or not self.exactly or not acb(value).contains_integer():
+            return value
+        exact = self.exactly(node, point) if ar.radius(value) < _SMALL else None
+        return exact if exact is not None and acb(value).overlaps(acb(exact)) else value
+
+    def real(self, node: Node, value: Value, point: Point) -> Value:
+        """The value of a term that has to be real."""
+        if ar.is_real(value):
+            return value
+        if ar.is_nonzero(value.imag):
+            cause = Undefined("a value that has to be real is not")
+            cause.term = call("real", node)
+            raise cause
+        if self.exactly and self.exactly(call("re", mul(IMAGINARY, node)), point) == 0:
+            return value.real
+        raise Unknown("a value that has to be real may not be")
+
+    def _lazy(self, node: Node, point: Point, done: dict[Node, Value]) -> Value:
+        op, args = node.op, node.args
+        if op == "either":
+            try:
+                return self.value(args[0], point, done)
+            except Unknown:
+                return self.value(args[1], point, done)
+        if op == "piecewise":
+            return self.value(args[1] if self.truth(args[0], point, done) else args[2], point, done)
+        if op == "provided":
+            if not self.truth(args[1], point, done):
+                cause = Undefined("a parameter is out of its range")
+                cause.term = node
+                raise cause
+            return self.value(args[0], point, done)
+        try:
+            return settled(self._binder(node, point))
+        except Undefined as cause:
+            if cause.term is not node and cause.term and node.name in cause.term.free - node.free:
+                cause.term = None  # it speaks of the bound variable
+            raise
+
+    def truth(self, claim: Node, point: Point, done: dict[Node, Value] | None = None) -> bool:
+        """Whether a proposition is true. `Undefined` says that it is neither true nor false."""
+        op, args = claim.op, claim.args
+        done = {} if done is None else done
+        self.budget.spend(3)
+        if op in RELATIONS:
+            return self._relation(claim, point, done)
+        match op:
+            case "True" | "False":
+                return op == "True"
+            case "not":
+                return not self.truth(args[0], point, done)
+            case "and" | "or":
+                return _decided_by(op == "or", (partial(self.truth, part, point, done) for part in args))
+            case "ForAll":
+                return self._for_all(claim, point)
+            case "real" | "integer":
+                value = self.finite(args[0], point, done)
+                try:
+                    value = self.real(args[0], value, point)
+                    if op == "integer":
+                        ar.whole(self.sharpened(args[0], value, point))
+                except Undefined:
+                    return False
+                return True
+        raise Unknown(f"the truth of `{op}` is not known")
+
+    def _relation(self, claim: Node, point: Point, done: dict[Node, Value]) -> bool:
+        op, sides = claim.op, claim.args
+        values = [fmpq(0) if infinite(side) else self.finite(side, point, done) for side in sides]
+        if op in ORDERS:
+            values = [self.real(side, value, point) for side, value in zip(sides, values, strict=True)]
+        gap = fmpq(infinite(sides[0]) - infinite(sides[1])) or values[0] - values[1]
+        if type(gap) is not fmpq and not ar.is_nonzero(gap):
+            gap = fmpq(0) if sides[0] is sides[1] else self.sharpened(sub(*sides), gap, point)
+        if ar.is_zero(gap):
+            return op in ("==", "<=", ">=")
+        if not ar.is_nonzero(gap):
+            raise Unknown("two sides could not be told apart")
+        return op == "!=" if op not in ORDERS else bool(gap > 0) == (op[0] == ">")
+
+    def _for_all(self, claim: Node, point: Point) -> bool:
+        first = self._end(claim, claim.args[1], point)
+        last = None if infinite(claim.args[2]) else self._end(claim, claim.args[2], point)
+        if last is not None and last - first <= self.budget.left:
+            return self._on_each(claim, range(first, last + 1), point)
+        with suppress(Undefined):
+            if not self._on_each(claim, range(first, first + min(_SHORT_LOOK, self.budget.left)), point):
+                return False
+        raise Unknown("a range is too long to try")
+
+    def _on_each(self, claim: Node, indices: range, point: Point) -> bool:
+        cases = (partial(self.truth, claim.args[0], {**point, claim.name: fmpq(k)}) for k in indices)
+        return _decided_by(False, cases)
+
+    def _end(self, binder: Node, end: Node, point: Point) -> int:
+        value = self.sharpened(end, self.finite(end, point), point)
+        try:
+            return ar.whole(value)
+        except Undefined:
+            cause = Undefined(f"an end of a {binder.op} is not an integer")
+            cause.term = call("integer", end)
+            raise cause from None
 
     def _absorbs(self, node: Node, args: list[Value], result: Value) -> bool:
         """Whether rounding hides an argument: a tiny term, or one at which a function has gone flat."""
@@ -146,69 +269,68 @@ class Evaluator:
         """The function that gives the node's value from its arguments' values."""
         if node.op in OPERATIONS:
             return OPERATIONS[node.op]
-        if row := row_of(node):
-            return partial(self._apply, row, node.op in ELEMENTARY)
-        if node.op == "hyper":
-            return partial(ar.hypergeometric, int(node.name))
         if node.op == "unproven":
-            self.guessed = True
+            self.assume("a step in a derivative")
             return ar.plus
-        raise Unknown(f"{node.name or node.op} has no known value")
-
-    def cut(self, row: Function, args: tuple[Value, ...]) -> Value:
-        """The row's `cut` at these arguments, or 1 if there is no cut."""
-        if not row.cut or (row.entire and ar.integer(args[0]) is not None):
-            return fmpq(1)
-        if row.cut == "x":
-            return args[-1]
-        return Evaluator(self.budget).value(template(row.cut), dict(zip(row.parameters, args, strict=True)))
-
-    def _apply(self, row: Function, elementary: bool, *args: Value) -> Value:
-        assert row.ball
-        if not elementary:
-            for parameter in args[:-1] if row.signature != "zeta(s, a)" else args[:1]:
-                ar.modest(parameter, 100 if row.name in ("polylog", "zeta") else 2000)
-            if not ar.is_real(args[-1]) or (row.name in ("zeta", "dirichlet_eta") and not args[-1] > 0):
-                ar.modest(args[-1])
-            if row.finite and all(type(arg) is fmpq for arg in args) and ar.integer(args[0]) in range(40):
-                return self.value(template(row.finite), dict(zip(row.parameters, args, strict=True)))
-        if acb not in map(type, args) and (not row.cut or self.cut(row, args) > 0):
-            if elementary or row.name == "erfinv":
-                return row.ball(ar.ball(args[0]))
-            return acb(settled(row.ball(*map(acb, args)))).real
-        if row.name == "log" and ar.is_zero(args[0]):
-            raise Undefined("the logarithm of zero")
-        if row.name == "erfinv":
-            raise Unknown("erfinv is known only between -1 and 1")
-        return row.ball(*map(acb, args))
+        if node.op == "algebraic":
+            return partial(_real_root, int(node.name))
+        if node.op == "bracket":
+            return ar.hull
+        if node.op == "undefined":
+            raise Undefined("no case of a Piecewise applies")
+        return lambda *args: operate(node, args, self.budget)
 
     def _binder(self, node: Node, point: Point) -> Value:
-        if node.op in ("Sum", "Product") and not any(map(infinite, node.args[1:])):
-            first, last = (ar.whole(self.finite(end, point)) for end in node.args[1:])
-            return self.accumulate(node, first, last, point)
-        from ledger.formula.calculus.analysis.infinite import (
-            evaluate_binder,  # imported late: few formulas need it
-        )
-
-        absorbed = self.absorbed
+        if node.op not in ("Sum", "Product") or any(map(infinite, node.args[1:])):
+            raise Unknown(f"this {node.op} is not finite")
+        first, last = (self._end(node, end, point) for end in node.args[1:])
         try:
-            return evaluate_binder(node, point, self)
-        finally:
-            self.absorbed = absorbed
+            check_range(first, last)
+        except Undefined as cause:
+            cause.term = node
+            raise
+        return self.accumulate(node, first, last, point)
 
     def accumulate(self, node: Node, first: int, last: int, point: Point) -> Value:
-        """A Sum or Product over these integers. A reversed range counts negatively, as in SymPy."""
+        """A Sum or Product over these integers."""
         summing = node.op == "Sum"
-        start, stop = sorted((first, last + 1))
         total: Value = fmpq(0 if summing else 1)
-        if start == stop:
+        if last < first:
             return total
         term = Program(node.args[0], node.name, point, self)
-        if (stop - start) * term.cost > self.budget.left:
+        if (last + 1 - first) * term.cost > self.budget.left:
             raise Unknown(f"a {node.op} has too many terms")
-        for index in range(start, stop):
+        for index in range(first, last + 1):
             total = settled(total + term(fmpq(index)) if summing else total * term(fmpq(index)))
-        return total if first <= last else -total if summing else ar.inverse(total)
+        return total
+
+
+def _decided_by(decisive: bool, parts: Iterable[Callable[[], bool]]) -> bool:
+    """`or` if truth is decisive, and else `and`. A decisive part outweighs any that has no value."""
+    failure: Unknown | None = None
+    for part in parts:
+        try:
+            if part() == decisive:
+                return decisive
+        except Exhausted:
+            raise
+        except Undefined as cause:
+            failure = failure or cause
+        except Unknown as obstacle:
+            failure = Unknown(str(obstacle))
+    if failure:
+        raise failure
+    return not decisive
+
+
+def real_roots(polynomial: fmpq_poly) -> list[arb]:
+    """From the least up."""
+    roots = [root.real for root, _ in polynomial.complex_roots() if root.imag.is_zero()]
+    return sorted(roots, key=arb.mid)
+
+
+def _real_root(index: int, *coefficients: fmpq) -> Value:
+    return real_roots(fmpq_poly(list(coefficients)))[index]
 
 
 class Program:
@@ -218,7 +340,7 @@ class Program:
         self.evaluator = evaluator
         self.slots: list[Value] = [None]
         self.steps: list[tuple[Node, Callable[..., Value], list[int], int]] = []
-        self.cost = 3
+        self.cost = self.unpaid = 3  # `operate` pays for the named functions itself
         places: dict[Node, int] = {}
         constants: dict[Node, Value] = {}
 
@@ -228,7 +350,7 @@ class Program:
             if node not in places:
                 if name not in node.free:
                     self.slots.append(evaluator.finite(node, point, constants))
-                elif node.op in BINDERS:
+                elif node.op in LAZY:
                     append(node, lambda x: evaluator.finite(node, {**point, name: x}), [0])
                 else:
                     append(node, evaluator.operation(node), [place(arg) for arg in node.args])
@@ -239,12 +361,13 @@ class Program:
             self.steps.append((node, operation, sources, len(self.slots)))
             self.slots.append(None)
             self.cost += cost(node)
+            self.unpaid += arithmetic_cost(node) - 2 * (node.op in OPERATIONS)
 
         self.result = place(body)
         evaluator.budget.spend(4 * len(self.slots))
 
     def __call__(self, x: Value) -> Value:
-        self.evaluator.budget.spend(self.cost)
+        self.evaluator.budget.spend(self.unpaid)
         slots = self.slots
         slots[0] = x
         for _, operation, sources, target in self.steps:

@@ -4,9 +4,11 @@ from collections.abc import Mapping
 
 from flint import arb, fmpq
 
-from ledger.formula.calculus.evaluate import Evaluator, cost
+from ledger.formula.calculus.analysis.infinite import Encloser
+from ledger.formula.calculus.evaluate import Evaluator
 from ledger.formula.calculus.rewrite import instance, lower, row_of, unrolled
 from ledger.formula.effort import Budget, Undefined, Unknown
+from ledger.formula.kernel.enclosure import cost
 from ledger.formula.language.terms import BINDERS, Domain, Node, infinite
 from ledger.formula.theory import arithmetic as ar
 from ledger.formula.theory.arithmetic import Value, settled
@@ -83,11 +85,7 @@ class Ranges:
         return found
 
     def _value(self, node: Node, point: Mapping[str, Value]) -> Value:
-        evaluator = Evaluator(self.budget)
-        value = evaluator.value(node, point)
-        if evaluator.guessed:
-            raise Unknown("a value is only an estimate")
-        return value
+        return Encloser(self.budget).value(node, point)
 
     def _enclose(self, node: Node) -> Interval:
         op = node.op
@@ -100,6 +98,8 @@ class Ranges:
             for condition in node.args[1:] if op == "given" else ():
                 self.of(condition)
             return Ranges(self.box, self.budget, total=True).of(node.args[0])
+        if op in ("piecewise", "provided"):
+            raise Unknown("the range of a Piecewise is not known")
         args = [self.of(arg) for arg in node.args]
         low, high = args[0]
         match op:

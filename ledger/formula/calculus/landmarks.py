@@ -6,24 +6,25 @@ from typing import Any
 
 from flint import arb, fmpq, fmpq_poly
 
-from ledger.formula.calculus.evaluate import Evaluator, Point
-from ledger.formula.calculus.rewrite import instance, number, row_of, square_root
+from ledger.formula.calculus.evaluate import LAZY, Evaluator, Point, real_roots
+from ledger.formula.calculus.rewrite import algebraic_number, instance, number, row_of
 from ledger.formula.effort import Budget, Exhausted, Unknown
-from ledger.formula.language.terms import BINDERS, Node, add, neg, sub, walk
+from ledger.formula.language.terms import RELATIONS, Node, sub, walk
 from ledger.formula.theory import arithmetic as ar
 
 _MAX_DEGREE = 12
+_NO_SWITCH = LAZY | {"add", "mul", "neg", "given", "and", "or", "not"}
 _X = fmpq_poly([0, 1])
 
 
 def switches(*roots: Node) -> Iterator[Node]:
     """The inner expressions at whose zeros something happens."""
     for node in walk(*roots):
-        if node.op == "Max":
+        if node.op == "Max" or node.op in RELATIONS:
             yield sub(*node.args)
         elif node.op == "pow":
             yield node.args[0]
-        elif node.op not in ("add", "mul", "neg", "given", "either") and node.op not in BINDERS:
+        elif node.op not in _NO_SWITCH:
             yield from node.args
             if (row := row_of(node)) and row.cut:
                 yield instance(row.cut, node)
@@ -83,22 +84,19 @@ def landmarks(
                 if 0 < polynomial.degree() <= _MAX_DEGREE and polynomial not in seen:
                     seen.append(polynomial)
                     budget.spend(30 * polynomial.degree() ** 2)
-                    for root, expression in _real_roots(polynomial):
-                        found[root] = found.get(root) or (expression if exact else None)
+                    for nearby, root in exact_roots(polynomial):
+                        term = root if isinstance(root, Node) else number(root)
+                        plain = exact and term.op != "algebraic"
+                        found[nearby] = found.get(nearby) or (term if plain else None)
     return sorted(found.items(), key=lambda item: item[0])
 
 
-def _surd(quadratic: fmpq_poly, nearby: fmpq) -> Node:
-    middle = -quadratic[1] / (2 * quadratic[2])
-    root = square_root(number(middle**2 - quadratic[0] / quadratic[2]))
-    return add(number(middle), root if nearby > middle else neg(root))
-
-
-def _real_roots(polynomial: Any) -> Iterator[tuple[fmpq, Node | None]]:
+def exact_roots(polynomial: Any) -> Iterator[tuple[fmpq, fmpq | Node]]:
+    """The real roots, each as a fraction close to it and exactly."""
     for factor, _ in polynomial.factor()[1]:
         if factor.degree() == 1:
-            yield -factor[0] / factor[1], number(-factor[0] / factor[1])
+            yield -factor[0] / factor[1], -factor[0] / factor[1]
         elif factor.numer().height_bits() <= 600:
-            for root, _ in factor.complex_roots():
-                if root.imag.is_zero() and (nearby := ar.rational(arb(root.real.mid()))) is not None:
-                    yield nearby, _surd(factor, nearby) if factor.degree() == 2 else None
+            for index, root in enumerate(real_roots(factor)):
+                if (nearby := ar.rational(arb(root.mid()))) is not None:
+                    yield nearby, algebraic_number(factor, index)

@@ -4,19 +4,23 @@ The core adds a few operations:
 
 - `given(d, f, ...)` is d, where the others are defined too.
 - `uncut(x, w, ...)`, a condition of `given`, is x where that avoids (-oo, 0] or the others are all positive.
+- `provided(x, p)` is x, where the proposition p is true.
+- `algebraic(c0, c1, ...)` is a real root of that polynomial. Its name counts from the least.
+- `bracket(a, b)` is one number between a and b, such as a zero that a change of sign shows.
 - `either(a, b)` is b, for which a is a short cut wherever a is defined.
 - `unproven(x)` is x, reached by a step that is usually but not always valid.
 - `opaque` is a function of which nothing is known, and `smooth` one known only to be smooth.
 
 """
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache
+from typing import NamedTuple
 
-from flint import fmpq
+from flint import fmpq, fmpq_poly
 
-from ledger.formula.effort import Budget, Unknown
+from ledger.formula.effort import Budget, Undefined, Unknown
 from ledger.formula.language.meaning import open_term
 from ledger.formula.language.terms import (
     BINDERS,
@@ -25,23 +29,27 @@ from ledger.formula.language.terms import (
     INFINITY,
     MINUS_ONE,
     ONE,
+    ORDERS,
     PI,
+    RELATIONS,
     ZERO,
+    Domain,
     Node,
     add,
+    all_of,
     call,
     div,
     infinite,
     mul,
     neg,
     num,
+    says,
     sub,
     substitute,
     sym,
     walk,
 )
-from ledger.formula.theory.arithmetic import OPERATIONS
-from ledger.formula.theory.functions import FUNCTIONS, VARIADIC, Function
+from ledger.formula.theory.functions import FUNCTIONS, Function
 
 JUMPS = frozenset({"sign", "floor", "atan2", "acot", "acoth"})
 KINKS = JUMPS | {"Abs", "Max"}
@@ -61,6 +69,15 @@ _PIECEWISE_SLOPES = {  # each is undefined at the kink
     "Max": "(da+db+(da-db)*(a-b)/Abs(a-b))/2",
     "atan2": "(b*da-a*db)/(a**2+b**2)",
 }
+
+
+class Relation(NamedTuple):
+    """One relation between numbers in the core language, on a box."""
+
+    left: Node
+    relation: str
+    right: Node
+    domains: Mapping[str, Domain]
 
 
 def number(value: fmpq) -> Node:
@@ -86,15 +103,13 @@ def instance(text: str, node: Node) -> Node:
 def lower(root: Node, done: dict[Node, Node] | None = None, planar: Container[str] = ()) -> Node:
     """The expression in the core language. The symbols in `planar` are complex."""
     if not root.args:
-        if root.op == "E":
-            return call("exp", ONE)
-        if root.op == "GoldenRatio":
-            return template("(1+sqrt(5))/2")
-        return num(*Fraction(*root.ratio).as_integer_ratio()) if root.op == "num" and root.name else root
+        return root
     done = {} if done is None else done
     lowered = done.get(root)
     if lowered is None:
         node = root.with_args(tuple([lower(arg, done, planar) for arg in root.args]))
+        if node.op in ("Integral", "Expectation"):
+            node = node.with_args((_with_steps(node.args[0], planar), *node.args[1:]))
         lowered = _lower_derivative(node, planar) if node.op == "Derivative" else _lower(node)
         done[root] = lowered
     return lowered
@@ -104,35 +119,72 @@ def _lower(node: Node) -> Node:
     op, args = node.op, node.args
     if op in _FOLDED:
         return node if node.free else _fold(node)
-    if op == "pow":
-        return call("exp", args[1]) if args[0].op == "exp" and args[0].args == (ONE,) else node
-    if op in VARIADIC and len(args) > 2:
-        return reduce(lambda a, b: _lower(call(op, a, b)), args)
     if op == "Expectation":
         z = sym(node.name + "~")
         body = substitute(args[0], {node.name: add(args[1], mul(args[2], z))})
         density = substitute(template("exp(-z**2/2)/sqrt(2*pi)"), {"z": z})
-        return Node("Integral", (mul(body, density), neg(INFINITY), INFINITY), z.name)
-    row = row_of(node)
-    if row and row.means and not row.ball and (op not in OPERATIONS or len(args) > 1):
-        return instance(row.means, node)
+        mean = Node("Integral", (mul(body, density), neg(INFINITY), INFINITY), z.name)
+        if args[1].op == args[2].op == "num" and args[2].ratio[0] > 0:
+            return mean
+        return call("provided", mean, all_of(says("real", args[1]), says(">", args[2], ZERO)))
     return node
+
+
+def _with_steps(node: Node, planar: Container[str]) -> Node:
+    """An integrand, with its plainest cases written through `sign`, which the quadrature can certify."""
+    if node.op in BINDERS or all(part.op != "piecewise" for part in walk(node)):
+        return node
+    node = node.with_args(tuple(_with_steps(arg, planar) for arg in node.args))
+    if node.op != "piecewise" or not all(map(_is_total, node.args[1:])):
+        return node
+    condition, chosen, other = node.args
+    if any(part.op == "I" or (part.op == "sym" and part.name in planar) for part in walk(condition)):
+        return node
+    step = _indicator(condition)
+    return add(mul(step, chosen), mul(sub(ONE, step), other)) if step else node
+
+
+def _is_total(node: Node) -> bool:
+    """Whether it has a value everywhere, and is real for real symbols unless it mentions I."""
+    return all(
+        part.op in ENTIRE or part.op in ("Abs", "sign") or is_natural_power(part) for part in walk(node)
+    )
+
+
+def is_natural_power(node: Node) -> bool:
+    exponent = node.args[1] if node.op == "pow" else PI
+    return exponent.op == "num" and exponent.ratio[0] >= 0 and exponent.ratio[1] == 1
+
+
+def _indicator(claim: Node) -> Node | None:
+    if claim.op in ORDERS and all(map(_is_total, claim.args)):
+        side = call("sign", difference(claim.args[0], claim.op, claim.args[1]))
+        strict = mul(HALF, add(call("Abs", side), side))
+        return strict if "=" not in claim.op else add(strict, ONE, neg(call("Abs", side)))
+    steps = [step for part in claim.args if claim.op in ("and", "or") and (step := _indicator(part))]
+    if not steps or len(steps) < len(claim.args):
+        return None
+    return mul(*steps) if claim.op == "and" else sub(ONE, mul(*(sub(ONE, step) for step in steps)))
 
 
 def _lower_derivative(node: Node, planar: Container[str]) -> Node:
     """The derivative, with no value where the function may jump across a cut."""
     body, at = node.args
     varying = [part for part in walk(body) if node.name in part.free]
-    if node.name in planar and any(part.op in PIECEWISE or part.op == "atan2" for part in varying):
+    if node.name in planar and any(part.op in PIECEWISE | {"atan2", "piecewise"} for part in varying):
         raise Unknown(f"a derivative in the complex {node.name} may not exist. Declare {node.name} real")
     try:
         slope = derivative(body, node.name, Budget(200_000))
     except Unknown:
         return node  # left to numerical differentiation
-    guards = [_cut_guard(part, node.name, planar, body.free) for part in varying]
+    bound = {part.name for part in walk(body) if part.op in BINDERS}
+    guards = [guard for part in varying if (guard := _cut_guard(part, node.name, planar, bound))]
     angles = (part.args for part in varying if part.op == "atan2")
     guards += [call("uncut", add(x, mul(IMAGINARY, y)), IMAGINARY) for y, x in angles]
-    return substitute(call("given", slope, body, *filter(None, guards)), {node.name: at})
+    outside = [guard for guard in guards if guard.free.isdisjoint(bound)]
+    if len(outside) < len(guards):  # a guard on a bound variable cannot be checked from out here
+        slope = call("unproven", slope)
+    return substitute(call("given", slope, body, *outside), {node.name: at})
 
 
 def cut_of(node: Node) -> tuple[tuple[Node, ...], Node] | None:
@@ -167,22 +219,22 @@ def _margins(roots: Sequence[Node], planar: Container[str]) -> Iterator[Node]:
             yield cut
 
 
-def _cut_guard(node: Node, name: str, planar: Container[str], free: frozenset[str]) -> Node | None:
+def _cut_guard(node: Node, name: str, planar: Container[str], bound: set[str]) -> Node | None:
     """A condition that fails wherever a step in this symbol may take the node across its cut."""
     moving, cut = cut_of(node) or ((), ZERO)
     if not any(name in arg.free for arg in moving):
         return None
-    margins = [margin for margin in _margins(moving, planar) if margin.free <= free]
-    if IMAGINARY in margins:
+    margins = list(_margins(moving, planar))
+    if any(margin is IMAGINARY or not margin.free.isdisjoint(bound) for margin in margins):
         return call("uncut", cut, IMAGINARY)
-    return call("uncut", cut, *margins) if margins and cut.free <= free else None
+    return call("uncut", cut, *margins) if margins else None
 
 
 def _may_jump(node: Node, name: str) -> bool:
     """Whether the operation may be discontinuous in this symbol at a point where it has a value."""
     if name not in node.free or node.op in ENTIRE or node.op in ("Abs", "Max", "inv"):
         return False
-    if node.op in JUMPS or node.op in _GAMMA_QUOTIENTS or _cut_guard(node, name, (), node.free):
+    if node.op in JUMPS | _GAMMA_QUOTIENTS | {"opaque", "piecewise"} or _cut_guard(node, name, (), set()):
         return True
     if node.op == "pow":  # 0**x jumps at 0
         base, exponent = node.args
@@ -204,28 +256,23 @@ def _fold(node: Node) -> Node:
     return num(*Fraction(p, q).as_integer_ratio())
 
 
+def check_range(first: int, last: int) -> None:
+    if last < first - 1:
+        raise Undefined("a range runs backwards")
+
+
 def unrolled(node: Node, first: int, last: int, budget: Budget) -> Node:
-    """A Sum or Product, term by term. A reversed range counts negatively, as in SymPy."""
-    start, stop = sorted((first, last + 1))
-    budget.spend((stop - start) * 5 * sum(1 for _ in walk(node.args[0])))
-    terms = [substitute(node.args[0], {node.name: num(k)}) for k in range(start, stop)]
-    if node.op == "Sum":
-        return add(*terms) if first <= last else neg(add(*terms))
-    return mul(*terms) if first <= last else call("inv", mul(*terms))
+    """A Sum or Product, term by term."""
+    check_range(first, last)
+    budget.spend((last + 1 - first) * 5 * sum(1 for _ in walk(node.args[0])))
+    terms = [substitute(node.args[0], {node.name: num(k)}) for k in range(first, last + 1)]
+    return add(*terms) if node.op == "Sum" else mul(*terms)
 
 
 def is_entire(node: Node, names: Sequence[str]) -> bool:
     """Whether the expression is plainly an entire function of these symbols."""
     return all(
-        part.op in ENTIRE
-        or part.free.isdisjoint(names)
-        or (
-            part.op == "pow"
-            and part.args[1].op == "num"
-            and part.args[1].ratio[0] >= 0
-            and part.args[1].ratio[1] == 1
-        )
-        for part in walk(node)
+        part.op in ENTIRE or part.free.isdisjoint(names) or is_natural_power(part) for part in walk(node)
     )
 
 
@@ -278,7 +325,10 @@ def derivative(root: Node, name: str, budget: Budget) -> Node:
                 return slope(args[0])
             case "binomial" | "rf" if (polynomial := _as_product(node)) is not None:
                 return slope(polynomial)
-            case "given" | "unproven":
+            case "piecewise":
+                cases = node.with_args((args[0], slope(args[1]), slope(args[2])))
+                return add(cases, *borders(args[0]))
+            case "given" | "unproven" | "provided":
                 return call(op, slope(args[0]), *args[1:])
             case "smooth":
                 function, *taken = node.name.split("∂")
@@ -303,6 +353,18 @@ def derivative(root: Node, name: str, budget: Budget) -> Node:
         if row and row.means:
             return slope(instance(row.means, node))
         raise Unknown(f"{op} cannot be differentiated")
+
+    def borders(claim: Node) -> list[Node]:
+        """Zeros that have a value only where a small step keeps the truth of a condition."""
+        if name not in claim.free:
+            return []
+        if claim.op in ("and", "or", "not"):
+            return [zero for part in claim.args for zero in borders(part)]
+        if claim.op not in RELATIONS:
+            raise Unknown("a case cannot be differentiated")
+        gap = sub(*claim.args)
+        zero = mul(ZERO, slope(gap), call("inv", gap))
+        return [zero if _is_total(gap) else call("unproven", zero)]  # a side may stop being real
 
     def through_binder(node: Node) -> Node:
         body, low, high = node.args
@@ -336,3 +398,14 @@ def square_root(node: Node) -> Node:
 def difference(left: Node, relation: str, right: Node) -> Node:
     """What the relation asserts to be zero, positive or not negative."""
     return sub(right, left) if relation in ("<", "<=") else sub(left, right)
+
+
+def algebraic_number(irreducible: fmpq_poly, index: int) -> fmpq | Node:
+    """The real root of that rank, from the least up, as plainly as it can be written."""
+    if irreducible.degree() == 1:
+        return -irreducible[0] / irreducible[1]
+    if irreducible.degree() == 2:
+        middle = -irreducible[1] / (2 * irreducible[2])
+        spread = square_root(number(middle**2 - irreducible[0] / irreducible[2]))
+        return add(*[number(middle)] * bool(middle), spread if index else neg(spread))
+    return Node("algebraic", tuple(num(int(c)) for c in irreducible.numer().coeffs()), str(index))

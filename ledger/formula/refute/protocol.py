@@ -43,13 +43,14 @@ class Search(ABC):
     """The search of one statement. Its work is counted, so it always finds the same.
 
     `allowed` says that a point was shown, exactly or by balls, to meet every fact and hypothesis, and under
-    `defined` to give every link a value. Nothing passes without one. `impossible` is a sentence, if it is
-    known that there is none.
+    `defined` to give every link a value. No guarantee is given without one. `seems_allowed` says that a
+    point met the hypotheses and was not shown to lack a value, which is enough for evidence. `impossible` is
+    a sentence on why there is no such point, if that is known.
     """
 
     def __init__(self, statement: Statement) -> None:
         self.statement = statement
-        self.allowed = False
+        self.allowed = self.seems_allowed = False
         self.impossible = ""
         self.valueless: Valueless | None = None
         self.cases = 0  # points tried

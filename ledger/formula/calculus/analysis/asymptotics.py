@@ -8,10 +8,11 @@ from flint import acb, fmpq
 
 from ledger.formula.calculus.analysis.expansion import Algebra, Expansion, tidy
 from ledger.formula.calculus.analysis.scales import FRACTION
-from ledger.formula.calculus.evaluate import Evaluator, Point
+from ledger.formula.calculus.evaluate import LAZY, Evaluator, Point
 from ledger.formula.calculus.rewrite import derivative, instance, row_of, template, unrolled
 from ledger.formula.effort import Budget, Unknown
-from ledger.formula.language.terms import BINDERS, Node, infinite, substitute, sym
+from ledger.formula.kernel.enclosure import cut_at
+from ledger.formula.language.terms import RELATIONS, Node, infinite, sub, substitute, sym
 from ledger.formula.theory import arithmetic as ar
 from ledger.formula.theory.arithmetic import Value, off_cut, settled
 from ledger.formula.theory.functions import Function
@@ -92,6 +93,8 @@ class Expander(Algebra):
                 for condition in args[1:] if op == "given" else ():
                     self.of(condition)
                 return self.of(args[0])
+            case "piecewise":
+                return self.of(args[1] if self._eventually(args[0]) else args[2])
             case "Max":
                 if not all(self.of(arg).real for arg in args):
                     raise Unknown("Max of what may not be real")
@@ -101,9 +104,21 @@ class Expander(Algebra):
             case "Sum" | "Product" if not any(self.name in end.free or infinite(end) for end in args[1:]):
                 first, last = (ar.whole(self._value(end)) for end in args[1:])
                 return self.of(unrolled(node, first, last, self.evaluator.budget))
-        if op in BINDERS:
+        if op in LAZY:
             raise Unknown(f"this {op} has no known expansion")
         return self._function(node, row_of(node))
+
+    def _eventually(self, claim: Node) -> bool:
+        """The truth of a condition, if it is the same from the start on."""
+        if self.name not in claim.free:
+            return self.evaluator.truth(claim, self.point, self.values)
+        if claim.op in ("and", "or"):
+            return (any if claim.op == "or" else all)([self._eventually(part) for part in claim.args])
+        if claim.op in RELATIONS and all(self.of(side).real for side in claim.args):
+            size, _ = self.envelope(self.of(sub(*claim.args)))
+            if size > 0 or size < 0:
+                return claim.op == "!=" or claim.op[0] == (">" if size > 0 else "<")
+        raise Unknown("a case may not be the same all the way")
 
     def _power(self, node: Node) -> Expansion:
         base, exponent = node.args
@@ -206,7 +221,10 @@ class Expander(Algebra):
         centre, steady, small = self.head(inner, self.unit)
         span = ar.hull(centre, centre + self.relative(small, self.unit))
         fixed = [self._value(arg) for arg in node.args[:-1]]
-        if (row and not off_cut(self.evaluator.cut(row, (*fixed, span)))) or node.op in ("atan2", "acoth"):
+        if (row and not off_cut(cut_at(row, (*fixed, span), self.evaluator.budget))) or node.op in (
+            "atan2",
+            "acoth",
+        ):
             raise Unknown("an argument may cross a cut")
         if not ar.is_real(span) and not (row and row.ball):
             raise Unknown("an argument may cross a cut")

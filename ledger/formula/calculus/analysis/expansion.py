@@ -94,9 +94,9 @@ class Algebra:
 
     def snapped(self, value: Value, size: Value) -> Value:
         """When estimates are allowed, what rounding alone keeps from being zero is taken for zero."""
-        undecided = self.evaluator.lenient and not (ar.is_zero(value) or ar.is_nonzero(value))
+        undecided = self.evaluator.guesswork and not (ar.is_zero(value) or ar.is_nonzero(value))
         if undecided and ar.magnitude(value) * arb(2) ** (ctx.prec * 3 // 4) < size:
-            self.evaluator.guessed = True
+            self.evaluator.assume("a cancellation")
             return fmpq(0)
         return tidy(value)
 

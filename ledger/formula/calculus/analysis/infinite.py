@@ -2,35 +2,59 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import groupby
 
 from flint import acb, arb, ctx, fmpq
 
-from ledger.formula.calculus.analysis import estimates
 from ledger.formula.calculus.analysis.asymptotics import Expander
 from ledger.formula.calculus.analysis.expansion import Term
 from ledger.formula.calculus.analysis.quadrature import Integration, goal_bits, in_parts
 from ledger.formula.calculus.analysis.tails import direction, keeps_swinging, sum_tail
-from ledger.formula.calculus.evaluate import Evaluator, Point, Program, precision
+from ledger.formula.calculus.evaluate import Curve, Evaluator, Point, Program
 from ledger.formula.calculus.landmarks import landmarks
 from ledger.formula.effort import Budget, Divergent, Exhausted, Undefined, Unknown
+from ledger.formula.kernel.enclosure import precision
 from ledger.formula.language.terms import Node, add, call, div, infinite, mul, num, substitute, sym
 from ledger.formula.theory import arithmetic as ar
 from ledger.formula.theory.arithmetic import Value, settled
 
 _SHORT, _LONG = 2, 11  # orders of expansion
+_DEPTHS = ((2**32, 3), (2**64, 8), (2**1024, 14))  # where an expansion for a limit starts, and its order
 _STARTS = (32, 256, 2048, 16384)  # where the tail of a sum may start
 
 
-def evaluate_binder(node: Node, point: Point, evaluator: Evaluator) -> Value:
+class Encloser(Evaluator):
+    """An evaluator that also encloses integrals, series and limits, and decides orders of growth."""
+
+    def _binder(self, node: Node, point: Point) -> Value:
+        if node.op in ("Sum", "Product") and not any(map(infinite, node.args[1:])):
+            return super()._binder(node, point)
+        absorbed, exactly, self.exactly = self.absorbed, self.exactly, None
+        try:
+            return _infinite_binder(node, point, self)
+        finally:
+            self.absorbed, self.exactly = absorbed, exactly
+
+    def truth(self, claim: Node, point: Point, done: dict[Node, Value] | None = None) -> bool:
+        if claim.op != "bounded":
+            return super().truth(claim, point, done)
+        name, paths = _paths(claim, 0, point)
+        try:
+            return all(_stays_bounded(body, name, point, self) for body in paths)
+        except Divergent as cause:
+            raise Unknown(str(cause)) from None
+
+
+def _infinite_binder(node: Node, point: Point, evaluator: Evaluator) -> Value:
     if node.op == "Integral":
         return Integration(node, point, evaluator).value()
     if node.op == "Limit":
         return _limit(node, point, evaluator)
     if node.op == "Derivative":
-        if not evaluator.lenient:
+        if not evaluator.guesswork:
             raise Unknown("a derivative could only be estimated")
         at = evaluator.finite(node.args[1], point)
-        return estimates.derivative(_afresh(node.args[0], node.name, point, evaluator), at, evaluator)
+        return evaluator.guesswork.derivative(_afresh(node.args[0], node.name, point, evaluator), at)
     body, low, high = node.args
     if infinite(low) > 0 or infinite(high) < 0:
         raise Undefined(f"the range of a {node.op} runs backwards to infinity")
@@ -52,14 +76,12 @@ def evaluate_binder(node: Node, point: Point, evaluator: Evaluator) -> Value:
         raise Unknown(str(divergence)) from None
 
 
-def _may_estimate(body: Node, name: str, point: Point, evaluator: Evaluator) -> bool:
+def _starts_typically(body: Node, name: str, point: Point, evaluator: Evaluator) -> bool:
     """Extrapolation sees only the first terms, so it is not used if something happens later."""
-    return evaluator.lenient and all(
-        x < 40 for x, _ in landmarks((body,), name, point, Budget(5_000, evaluator.budget))
-    )
+    return all(x < 40 for x, _ in landmarks((body,), name, point, Budget(5_000, evaluator.budget)))
 
 
-def _afresh(body: Node, name: str, point: Point, evaluator: Evaluator) -> estimates.Function:
+def _afresh(body: Node, name: str, point: Point, evaluator: Evaluator) -> Curve:
     """The body as a function whose constants follow the precision."""
     return lambda x: evaluator.finite(body, {**point, name: x})
 
@@ -116,10 +138,10 @@ def _ray(node: Node, first: int, point: Point, evaluator: Evaluator) -> Value:
         if order == _LONG and start >= starts[2]:
             break
     rough = best is None or ar.radius(best) > ar.magnitude(best) * arb(2) ** -48
-    if rough and _may_estimate(body, node.name, point, evaluator):
+    if rough and evaluator.guesswork and _starts_typically(body, node.name, point, evaluator):
         term = _afresh(body if summing else call("log", body), node.name, point, evaluator)
         try:
-            guess = estimates.series(lambda n: term(n + first), evaluator)
+            guess = evaluator.guesswork.series(lambda n: term(n + first))
             guess = guess if summing else ar.ball(guess).exp()
             if best is None or (acb(best).overlaps(acb(guess)) and ar.radius(guess) < ar.radius(best)):
                 return guess
@@ -144,22 +166,50 @@ def _tail(node: Node, start: int, order: int, point: Point, evaluator: Evaluator
     return _tail(node, start, _LONG, point, evaluator)
 
 
-def _limit(node: Node, point: Point, evaluator: Evaluator) -> Value:
-    body, target, side = node.args
+def _paths(node: Node, side: int, point: Point) -> tuple[str, list[Node]]:
+    """A new variable, and the body on each way to the target as that variable tends to infinity."""
+    body, target = node.args[:2]
     name = node.name + "#" * (1 + len(point))  # the target may mention a symbol of the same name
     t = sym(name)
     if infinite(target):
         paths = [mul(num(infinite(target)), t)]
     else:
-        paths = [add(target, div(num(way), t)) for way in (1, -1) if side.ratio[0] in (way, 0)]
-    found: list[Value] = []
-    for path in paths:
+        paths = [add(target, div(num(way), t)) for way in (1, -1) if side in (way, 0)]
+    return name, [substitute(body, {node.name: path}) for path in paths]
+
+
+def _stays_bounded(body: Node, name: str, point: Point, evaluator: Evaluator) -> bool:
+    failure = Unknown("an order of growth could not be found")
+    for start, order in _DEPTHS:
         try:
-            found.append(
-                _limit_at_infinity(
-                    substitute(body, {node.name: path}), name, point, evaluator, bool(infinite(target))
-                )
-            )
+            expander = Expander(name, point, evaluator, start, order)
+            expansion = expander.of(body)
+        except Unknown as unknown:
+            if type(unknown) is not Unknown:
+                raise
+            failure = unknown
+            continue
+        if not expander.grows(expansion):
+            return True
+        # Whichever of these terms is the first that is not zero, it outgrows all the others.
+        for scale, group in groupby(expansion.terms, lambda term: term.scale):
+            level = list(group)
+            if scale.trend() <= 0:
+                break
+            plain = len(level) == 1 and not level[0].phase.entries
+            if ar.is_nonzero(level[0].coefficient) if plain else keeps_swinging(level, discrete=False):
+                return False
+            if not (plain and level[0].steady):
+                break
+    raise failure
+
+
+def _limit(node: Node, point: Point, evaluator: Evaluator) -> Value:
+    name, paths = _paths(node, node.args[2].ratio[0], point)
+    found: list[Value] = []
+    for body in paths:
+        try:
+            found.append(_limit_at_infinity(body, name, point, evaluator, bool(infinite(node.args[1]))))
         except Divergent as divergence:
             found.append(divergence)
     one, other = found[0], found[-1]
@@ -169,14 +219,15 @@ def _limit(node: Node, point: Point, evaluator: Evaluator) -> Value:
         raise divergences[0]
     if ar.is_nonzero(one - other):
         raise Divergent("the limits from the two sides differ")
-    evaluator.guessed |= len(found) > 1 and not ar.is_zero(one - other)
+    if len(found) > 1 and not ar.is_zero(one - other):
+        evaluator.assume("that the limits from the two sides are equal")
     return one
 
 
 def _limit_at_infinity(body: Node, name: str, point: Point, evaluator: Evaluator, sequence: bool) -> Value:
     """If a `sequence` may be meant, oscillation counts only when the integers show it too."""
     failure = Unknown("a limit could not be found")
-    for start, order in ((2**32, 3), (2**64, 8), (2**1024, 14)):
+    for start, order in _DEPTHS:
         try:
             expander = Expander(name, point, evaluator, start, order)
             expansion = expander.of(body)
@@ -201,6 +252,6 @@ def _limit_at_infinity(body: Node, name: str, point: Point, evaluator: Evaluator
             raise
         except Unknown as unknown:
             failure = Unknown(str(unknown))
-    if not _may_estimate(body, name, point, evaluator):
+    if not (evaluator.guesswork and _starts_typically(body, name, point, evaluator)):
         raise failure
-    return estimates.limit(_afresh(body, name, point, evaluator), evaluator)
+    return evaluator.guesswork.limit(_afresh(body, name, point, evaluator))

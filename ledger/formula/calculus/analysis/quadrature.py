@@ -7,13 +7,13 @@ from itertools import pairwise
 
 from flint import acb, arb, ctx, fmpq
 
-from ledger.formula.calculus.analysis import estimates
 from ledger.formula.calculus.analysis.asymptotics import Expander
 from ledger.formula.calculus.analysis.tails import integral_tail
-from ledger.formula.calculus.evaluate import Evaluator, Point, Program, precision
+from ledger.formula.calculus.evaluate import LAZY, Evaluator, Point, Program
 from ledger.formula.calculus.landmarks import landmarks
 from ledger.formula.calculus.rewrite import PIECEWISE, row_of, unrolled
 from ledger.formula.effort import Budget, Divergent, Exhausted, Undefined, Unknown
+from ledger.formula.kernel.enclosure import cut_at, precision
 from ledger.formula.language.terms import (
     BINDERS,
     MINUS_ONE,
@@ -74,7 +74,7 @@ class Integrand(Program):
     def __init__(self, body: Node, name: str, point: Point, evaluator: Evaluator) -> None:
         super().__init__(body, name, point, evaluator)
         self.piecewise = any(node.op in PIECEWISE for node, *_ in self.steps)
-        self.nested = any(node.op in BINDERS for node, *_ in self.steps)
+        self.nested = any(node.op in LAZY for node, *_ in self.steps)
         self.checks = [self._check(node, name) for node, *_ in self.steps]
         # With real constants it is real wherever it is off its cuts. `enclose` watches the other places.
         self.real = all(ar.is_real(value) for value in self.slots if value is not None)
@@ -82,7 +82,7 @@ class Integrand(Program):
 
     def _check(self, node: Node, name: str) -> Callable[..., bool] | None:
         """A test that the operation is holomorphic on these balls, unless finite values show that."""
-        row, cut = row_of(node), self.evaluator.cut
+        row, budget = row_of(node), self.evaluator.budget
         if node.op == "pow" and name in node.args[0].free:
             return lambda base, exponent: ar.integer(exponent) is not None or off_cut(base)
         if node.op == "hyper" and 2 * int(node.name) >= len(node.args):
@@ -91,7 +91,7 @@ class Integrand(Program):
             return lambda x: off_cut(settled(1 + (1 if node.op == "acot" else -1) / (x * x)))
         if node.op in _NOT_ANALYTIC:
             return lambda *_: False
-        return (lambda *args: off_cut(cut(row, args))) if row and row.cut else None
+        return (lambda *args: off_cut(cut_at(row, args, budget))) if row and row.cut else None
 
     def enclose(self, z: acb, analytic: bool) -> acb:
         try:
@@ -112,7 +112,7 @@ class Integrand(Program):
         if self.piecewise:
             self(z.real)
             on_line = list(self.slots)
-        self.evaluator.budget.spend(2 * self.cost)
+        self.evaluator.budget.spend(self.cost + self.unpaid)
         slots = self.slots
         slots[0] = z
         for (node, operation, sources, target), check in zip(self.steps, self.checks, strict=True):
@@ -270,16 +270,17 @@ class Integration:
             value = f.integral(low, high, self.size)
         except Unknown as failure:
             return self._estimated(f, low, high, failure)
-        if self.evaluator.lenient and ar.radius(value) > (self.size + value.abs_lower()) * arb(2) ** -48:
+        guesswork = self.evaluator.guesswork
+        if guesswork and ar.radius(value) > (self.size + value.abs_lower()) * arb(2) ** -48:
             with suppress(Unknown):
-                guess = estimates.integral(f, low, high, self.evaluator)
+                guess = guesswork.integral(f, low, high)
                 value = guess if acb(guess).overlaps(acb(value)) else value
         return self._counted(value)
 
     def _estimated(self, f: Integrand, low: Value, high: Value | None, failure: Unknown) -> Value:
-        if not self.evaluator.lenient:
+        if not self.evaluator.guesswork:
             raise failure
-        return self._counted(estimates.integral(f, low, high, self.evaluator))
+        return self._counted(self.evaluator.guesswork.integral(f, low, high))
 
     def _to_infinity(self, body: Node) -> Value:
         """The integral from 1 to infinity."""
@@ -295,10 +296,10 @@ class Integration:
                     tail, _ = self._tail(body, start, order)
             except (Divergent, Exhausted) as stop:
                 if isinstance(stop, Divergent):
-                    with suppress(Unknown):  # it has a direction only if the rest is finite and real
+                    try:  # it has a direction only if the rest is finite and real
                         ar.real(direct.integral(reached, start, self.size))
-                        failure = stop
-                    stop.direction *= failure is stop
+                    except Unknown:
+                        stop.direction = 0
                 if best is None or isinstance(stop, Divergent):
                     raise
                 break
@@ -324,7 +325,9 @@ class Integration:
                 return best
             if waves and start >= 2**9:
                 break
-        if best is not None and (ar.radius(best) <= self.size * arb(2) ** -48 or not self.evaluator.lenient):
+        if best is not None and (
+            ar.radius(best) <= self.size * arb(2) ** -48 or not self.evaluator.guesswork
+        ):
             return best
         try:
             return self._estimated(direct, fmpq(1), None, failure)

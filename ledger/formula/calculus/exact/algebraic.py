@@ -9,8 +9,9 @@ from math import lcm
 
 from flint import arb
 
-from ledger.formula.calculus.evaluate import Evaluator, precision
+from ledger.formula.calculus.evaluate import Evaluator
 from ledger.formula.effort import Budget, Exhausted, Unknown
+from ledger.formula.kernel.enclosure import precision
 from ledger.formula.language.terms import IMAGINARY, PI, Node
 from ledger.formula.theory import arithmetic as ar
 
@@ -43,6 +44,12 @@ class _Sizes:
         ):
             self.turn = lcm(self.turn, 2 * args[0].args[0].ratio[1])
             return arb(1), arb(1)
+        if (
+            op == "algebraic"
+        ):  # times the leading coefficient it is an algebraic integer, within Cauchy's bound
+            sizes = [abs(arg.ratio[0]) for arg in args]
+            self.degree *= len(args) - 1
+            return arb(sizes[-1] + max(sizes)), arb(sizes[-1])
         if op == "inv":
             return self.of(args[0])[::-1]
         if op == "pow" and args[1].op == "num" and args[1].ratio[0] > 0:

@@ -123,6 +123,13 @@ class Canonical:
         if op in BINDERS:
             self.partial[node] = []
             return self._binder(node)
+        if op == "provided":
+            self.partial[node] = []
+            return self.of(node.args[0])
+        if op in ("piecewise", "undefined"):
+            raise Unknown("a Piecewise has no canonical form")
+        if op in ("algebraic", "bracket"):
+            return ring.atom(node, "function").value
         if op == "given":
             self.of(node.args[1])
             with self.doubting(slope=True):

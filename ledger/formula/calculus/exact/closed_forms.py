@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from ledger.formula.calculus.exact import integrals, sums
 from ledger.formula.calculus.exact.ring import Ratio
-from ledger.formula.calculus.rewrite import MAY_DIVERGE, OPAQUE
+from ledger.formula.calculus.rewrite import ENTIRE, MAY_DIVERGE, is_natural_power
 from ledger.formula.effort import Unknown
 from ledger.formula.language.terms import (
+    BINDERS,
     Node,
     infinite,
     walk,
@@ -31,9 +32,22 @@ def closed_form(node: Node, form: Canonical) -> Ratio:
             return sums.series(node, form)
         raise Unknown(f"this {node.op} has no closed form here")
     except Unknown as failure:
-        # What may diverge is no atom, or it would cancel against itself. Unknown functions are trusted.
-        ops = {part.op for part in walk(node)}
-        if type(failure) is not Unknown or (ops & MAY_DIVERGE and not ops & OPAQUE):
+        if type(failure) is not Unknown or _may_diverge(node):  # as an atom it would cancel against itself
             raise
     form.forget(doubts)
     return form.ring.atom(node, "function").value
+
+
+def _may_diverge(node: Node) -> bool:
+    """Whether it may have no value. An unknown function is smooth, and as small at infinity as need be."""
+    parts = list(walk(node))
+    if all(part.op not in MAY_DIVERGE for part in parts):
+        return False
+    bound = {part.name for part in parts if part.op in BINDERS}
+    tame = all(
+        part.op in ENTIRE | BINDERS | {"smooth", "given"}
+        or is_natural_power(part)
+        or part.free.isdisjoint(bound)
+        for part in parts
+    )
+    return not (tame and any(part.op == "smooth" for part in parts))

@@ -10,6 +10,7 @@ from ledger.formula.calculus.rewrite import row_of
 from ledger.formula.effort import Budget, Unknown
 from ledger.formula.language.terms import (
     BINDERS,
+    ONE,
     ZERO,
     Domain,
     Node,
@@ -18,6 +19,7 @@ from ledger.formula.language.terms import (
     infinite,
     mul,
     num,
+    says,
     sub,
     substitute,
     walk,
@@ -60,8 +62,8 @@ def _conditions(whole: Node, form: Canonical) -> Iterator[Node]:
     for part, args in list(form.partial.items()):
         bound = [form.domains[name] for name in part.free - whole.free]
         if part.op in ("Sum", "Product"):
-            if not all(end.free <= whole.free or form.aside(end).is_integer() for end in part.args[1:]):
-                raise Unknown("an inner range may not be whole")
+            if not any(map(infinite, part.args[1:])):
+                yield from _range_conditions(part, whole, form)
         elif part.op in BINDERS or _is_total(part, args, form):
             continue
         elif not bound:
@@ -70,6 +72,18 @@ def _conditions(whole: Node, form: Canonical) -> Iterator[Node]:
             dense = all(domain.kind == "real" for domain in bound)
             if part.op not in ("inv", "log", "pow") or not _rarely_zero(args[0].num, whole, dense, form):
                 raise Unknown("a part may have no value inside the range")
+
+
+def _range_conditions(part: Node, whole: Node, form: Canonical) -> Iterator[Node]:
+    """A finite range has whole ends, and does not run backwards."""
+    low, high = part.args[1:]
+    if low.free | high.free <= whole.free:
+        yield call("provided", ZERO, says(">=", add(high, ONE), low))
+    elif not (
+        all(end.free <= whole.free or form.aside(end).is_integer() for end in (low, high))
+        and form.signs.positive(form.aside(sub(add(high, ONE), low)))
+    ):
+        raise Unknown("an inner range may not be whole, or may run backwards")
 
 
 def _is_total(part: Node, args: list[Ratio], form: Canonical) -> bool:
@@ -119,3 +133,12 @@ def _probe(node: Node) -> Node:
     else:
         inside = add(low, mul(share, sub(high, low)))
     return _probe(substitute(body, {node.name: inside}))
+
+
+def residue(gap: Node, domains: Mapping[str, Domain], budget: Budget, *, circular: bool) -> Node | None:
+    """A difference in canonical form, which shows what subtraction would round away."""
+    with suppress(Unknown):
+        form, value = canonical(gap, domains, budget, circular=circular)
+        if len(value.num) + len(value.den) <= 200:
+            return call("given", value.tree(), *form.undoubted()) if form.doubts else value.tree()
+    return None

@@ -73,7 +73,7 @@ def series(node: Node, form: Canonical) -> Ratio:
     groups = by_growth(term, variable)
     if all(atom.kind == "exp" and atom.integer for atoms, _ in groups for atom in atoms):  # only signs vary
         if any(atoms for atoms, _ in groups):  # then the terms are summed in pairs, and have to tend to zero
-            if any(f.num.degrees()[variable.index] >= f.den.degrees()[variable.index] for _, f in groups):
+            if not all(_tends_to_zero(factor, variable, form) for _, factor in groups):
                 raise Unknown("the terms may not tend to zero")
             pair = (
                 substitute(body, {node.name: add(mul(num(2), sym(node.name)), num(first + i))})
@@ -84,6 +84,12 @@ def series(node: Node, form: Canonical) -> Ratio:
         return _rational_series(term, variable, first, form)
     parts = (_power_series(atoms, factor, variable, first, form) for atoms, factor in groups)
     return sum(parts, form.ring.constant(0))
+
+
+def _tends_to_zero(factor: Ratio, variable: Atom, form: Canonical) -> bool:
+    """Whether a rational function does so for every value of the other symbols."""
+    bottom = form.ring.coefficients(factor.den, variable)
+    return factor.num.degrees()[variable.index] < len(bottom) - 1 and form.signs.is_nonzero(bottom[-1])
 
 
 def _power_series(

@@ -1,0 +1,1 @@
+"""Built-in rules that give no certificate: canonical forms, closed forms, bisection and asymptotics."""

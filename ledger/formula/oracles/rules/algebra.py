@@ -9,14 +9,13 @@ from ledger.formula.calculus.bisection import stays_below
 from ledger.formula.calculus.exact.canonical import Canonical, canonical
 from ledger.formula.calculus.exact.ring import Ratio
 from ledger.formula.calculus.exact.signs import STRICT, WEAK
-from ledger.formula.calculus.rewrite import ENTIRE, KINKS, difference
+from ledger.formula.calculus.rewrite import ENTIRE, KINKS, Relation, difference
 from ledger.formula.effort import Budget, Undefined, Unknown
 from ledger.formula.language.terms import (
     IMAGINARY,
     ONE,
     ZERO,
     Domain,
-    Formula,
     Node,
     add,
     call,
@@ -36,9 +35,8 @@ _MAX_CASES = 64
 
 
 class Prover:
-    def __init__(self, formula: Formula, budget: Budget) -> None:
+    def __init__(self, formula: Relation, budget: Budget) -> None:
         self.formula, self.budget = formula, budget
-        self.residue: Node | None = None  # the gap in canonical form, if no proof came of it
         self.nowhere = ""  # why the formula is defined nowhere, if it is
 
     def prove(self) -> str | None:
@@ -60,13 +58,13 @@ class Prover:
             return None
         x, positive = sym(name), {**domains, name: Domain("real", ZERO, open_low=True)}
         for value in (x, neg(x), ZERO):
-            case = Formula(
+            case = Relation(
                 substitute(left, {name: value}), relation, substitute(right, {name: value}), positive
             )
             prover = Prover(case, Budget(30_000, self.budget))
             if not (prover._on_whole_domain() or (value == ZERO and prover.nowhere)):
                 return None
-        return f"Proved for each sign of {name}"
+        return f"for each sign of {name}"
 
     def _has(self, ops: frozenset[str]) -> bool:
         return any(node.op in ops for node in walk(self.formula.left, self.formula.right))
@@ -79,36 +77,30 @@ class Prover:
             self.nowhere = str(cause)
             raise
 
-    def _keep(self, form: Canonical, gap: Ratio) -> None:
-        if self.residue is None and len(gap.num) + len(gap.den) <= 200:
-            self.residue = gap.tree() if not form.doubts else call("given", gap.tree(), *form.undoubted())
-
     def _inequality(self) -> str | None:
         left, relation, right, domains = self.formula
         form, gap = self._form(circular=False)
         real = _are_real(form, left, right)
         if real and _has_sign(form, gap, relation):
-            return "Proved: the sign of the difference follows from its canonical form"
+            return "by the sign of the canonical form of the difference"
         if not real:
             return self._by_induction(form, relation)
-        self._keep(form, gap)
         if gap.den.is_one() and any(atom.kind == "log" for atom in gap.atoms()):
             raised = call("exp", difference(left, relation, right))
             if self._holds(ONE, raised, domains, "<=" if "=" in relation else "<"):
-                return "Proved: the exponential of the difference is on the right side of 1"
+                return "by the exponential of the difference"
         if "=" in relation and self._has(_CIRCULAR) and self._identity():
-            return "Proved: the two sides are real and have one canonical form"
+            return "by the canonical form of two real sides"
         return None
 
     def _identity(self) -> str | None:
         form, gap = self._form(circular=True)
         if form.is_zero(gap.num) and form.is_trusted():
-            return "Proved: the two sides have one canonical form"
-        self._keep(form, gap)
+            return "by the canonical form of the two sides"
         if self._has(_CIRCULAR):
             real_form, real_gap = self._form(circular=False)
             if real_form.is_zero(real_gap.num) and real_form.is_trusted():
-                return "Proved: the two sides have one canonical form"
+                return "by the canonical form of the two sides"
         parity = (
             2
             if any(atom.kind == "exp" and atom.order and atom.node.free for atom in form.ring.related)
@@ -146,7 +138,7 @@ class Prover:
             if self._holds_with(
                 values, {part: Domain("real") for value in values.values() for part in sorted(value.free)}
             ):
-                return "Proved by splitting into real and imaginary parts"
+                return "by splitting into real and imaginary parts"
         return None
 
     def _by_residues(self, modulus: int) -> str | None:
@@ -163,7 +155,7 @@ class Prover:
             }
             if not self._holds_with(values, quotients):
                 return None
-        return f"Proved for each residue modulo {modulus}"
+        return f"for each residue modulo {modulus}"
 
     def _by_exponentials(self, form: Canonical, gap: Ratio) -> str | None:
         """If exp(c*gap) is 1, the gap is a multiple of 2*pi*I/c, and so zero if it is smaller than that."""
@@ -177,7 +169,7 @@ class Prover:
         if None in ratios or not self._holds(call("exp", mul(factor, written)), ONE, self.formula.domains):
             return None
         if stays_below(written, div(num(6), call("Abs", factor)), self.formula.domains, Budget(30_000)):
-            return "Proved: the exponentials of the sides agree, and the sides are less than a period apart"
+            return "by the exponentials of sides that are less than a period apart"
         return None
 
     def _by_induction(self, form: Canonical, relation: str) -> str | None:
@@ -206,7 +198,7 @@ class Prover:
             if self._holds_with({name: start}, {}, relation) and self._holds(
                 *step, domains, relation[0] + "="
             ):
-                return f"Proved by induction on {name}"
+                return f"by induction on {name}"
         return None
 
 

@@ -1,35 +1,27 @@
 """The points at which a formula is tried: ordinary ones, edges, kinks and extremes. They never vary."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import islice, pairwise, product
 from math import prod
 from random import Random
 
 from flint import fmpq
 
+from ledger.formula.calculus.box import only_value
+from ledger.formula.calculus.evaluate import Place
 from ledger.formula.calculus.intervals import end_value, end_values
 from ledger.formula.calculus.landmarks import landmarks
 from ledger.formula.calculus.rewrite import lower, number
-from ledger.formula.effort import Budget
-from ledger.formula.language.terms import IMAGINARY, PI, Domain, Node, add, call, mul, num
-from ledger.formula.refute.numbers.comparison import Place
+from ledger.formula.effort import Budget, Unknown
+from ledger.formula.language.terms import PI, Domain, Node, add, call, mul, num
+from ledger.formula.refute.numbers.places import Coordinate, complex_number, parts
 from ledger.formula.theory import arithmetic as ar
 
-Coordinate = fmpq | Node
 _SPECIAL = [
     fmpq(*pair) for pair in ((0, 1), (1, 1), (-1, 1), (2, 1), (-2, 1), (1, 2), (-1, 2), (3, 1), (-3, 1))
 ]
 _MAGNITUDES = (1, 2, 3, 4, 6, 9, 15, 30, 100, 300)
-
-
-def _near_multiples_of_pi() -> Iterator[fmpq]:
-    """Numerators of the convergents of pi/2 and pi: the integers closest to a crest or a zero of a wave."""
-    for divisor in (2, 1):
-        rest, previous, current = fmpq(31415926535897932384626433832795028841971, divisor * 10**40), 0, 1
-        for _ in range(24):
-            previous, current = current, int(rest.floor()) * current + previous
-            rest = 1 / (rest - rest.floor())
-            yield fmpq(current)
 
 
 class Axis:
@@ -53,24 +45,32 @@ class Axis:
             high if high is None or type(high) is fmpq else ar.rational(high.lower()),
         )
 
-    def ordinary(self, share: fmpq, reach: int = 4) -> Coordinate:
+    def ordinary(self, share: fmpq, reach: int | fmpq = 4) -> Coordinate:
         """A value of moderate size, for a share in (0, 1)."""
         if self.domain.kind == "complex":
             other = 7 * share + fmpq(1, 13)
-            return _complex(reach * (share - fmpq(1, 2)), reach * (other - other.floor() - fmpq(1, 2)))
+            return complex_number(reach * (share - fmpq(1, 2)), reach * (other - other.floor() - fmpq(1, 2)))
         low, high = self.inner_ends()
         reach *= 3 if self.domain.kind == "integer" else 1
         if low is None:
-            low = fmpq(-reach * 3, 4) if high is None else high - reach
+            low = -reach * fmpq(3, 4) if high is None else high - reach
             high = fmpq(reach) if high is None else high
         value = low + ((low + reach if high is None else high) - low) * share
         value = fmpq(value.floor()) if self.domain.kind == "integer" else value
         if value in self:
             return value
+        if only := only_value(self.domain):
+            return only
         ends = [
             lower(end) for end in (self.domain.low, self.domain.high) if end
         ]  # too close or too far for a fraction
         return add(mul(number(share), ends[0]), mul(number(1 - share), ends[-1]))
+
+    def grid(self) -> list[fmpq]:
+        """Values of every moderate size, in order."""
+        near = (self.ordinary(fmpq(k, 13), reach) for k in range(1, 13) for reach in (1, 12))
+        values = [*near, *self.edges(), *self.extremes()[:24]]
+        return sorted({x for x in values if not isinstance(x, Node)})
 
     def closed_ends(self) -> list[Coordinate]:
         ends = (
@@ -96,7 +96,7 @@ class Axis:
                 (-1, -1),
                 (1, 7),
             )
-            return [*(_complex(fmpq(a), fmpq(b)) for a, b in pairs), fmpq(1, 2), fmpq(-1, 2)]
+            return [*(complex_number(fmpq(a), fmpq(b)) for a, b in pairs), fmpq(1, 2), fmpq(-1, 2)]
         found = self.closed_ends()
         return found + [x for x in _SPECIAL if x in self and x not in found]
 
@@ -113,7 +113,7 @@ class Axis:
             found += [x for x in values if x in self]
             if self.domain.kind == "complex":
                 found += [
-                    _complex(a, b)
+                    complex_number(a, b)
                     for a, b in (
                         (-large, 1 / large),
                         (-large, -1 / large),
@@ -136,25 +136,49 @@ class Axis:
 
     def integers(self, count: int) -> list[fmpq]:
         """About this many of the smallest integers."""
-        values = (fmpq(side * k) for k in range(count) for side in (1, -1) if k or side > 0)
+        low, high = self.inner_ends()
+        start = 0 if fmpq(0) in self else (low if low is not None and low > 0 else high or fmpq(0)).floor()
+        values = (fmpq(start + side * k) for k in range(count) for side in (1, -1) if k or side > 0)
         return list(islice((x for x in values if x in self), count))
-
-
-def _complex(a: fmpq, b: fmpq) -> Coordinate:
-    return add(number(a), mul(number(b), IMAGINARY)) if b else a
 
 
 class Points:
     def __init__(self, domains: Mapping[str, Domain]) -> None:
         self.axes = {name: Axis(domain) for name, domain in domains.items()}
-
-    def first(self) -> Place:
-        return {
+        self.base: Place = {  # the point that most streams vary
             name: axis.ordinary(fmpq((59 + 26 * i) % 96 + 1, 97))
             for i, (name, axis) in enumerate(self.axes.items())
         }
 
-    def ordinary(self, count: int, seed: int, reach: int = 4) -> Iterator[Place]:
+    def small(self, count: int) -> Iterator[Place]:
+        """Ordinary points close to the origin, or to a lower end."""
+        for places in zip(
+            *(self.ordinary(count // 2, 7, reach) for reach in (fmpq(1), fmpq(1, 3))), strict=True
+        ):
+            yield from places
+
+    def scattered(self, count: int) -> Iterator[Place]:
+        """Each symbol is ordinary, simple or extreme."""
+        mixed = [
+            [self.base[name], *axis.edges()[:4], *axis.extremes()[:16]] for name, axis in self.axes.items()
+        ]
+        random = Random(count)
+        return (dict(zip(self.axes, map(random.choice, mixed), strict=True)) for _ in range(count))
+
+    def neighbours(self, place: Place, step: fmpq) -> Iterator[Place]:
+        """A step each way along each axis, in proportion to the coordinate."""
+        for name, axis in self.axes.items():
+            kind = axis.domain.kind
+            if isinstance(place[name], Node) and kind != "complex":
+                continue
+            with suppress(Unknown):
+                a, b = parts(place[name])
+                move = step * 2 ** max(0, int((abs(a) + abs(b)).floor()).bit_length() - 1)
+                move = fmpq(move.ceil()) if kind == "integer" else move
+                ways = [(move, 0), (-move, 0), (0, move), (0, -move)][: 4 if kind == "complex" else 2]
+                yield from ({**place, name: complex_number(a + c, b + d)} for c, d in ways)
+
+    def ordinary(self, count: int, seed: int, reach: int | fmpq = 4) -> Iterator[Place]:
         """Each symbol's range is cut into strata, and each stratum is visited once."""
         random = Random(seed)
         orders = {name: random.sample(range(count), count) for name in self.axes}
@@ -166,7 +190,7 @@ class Points:
 
     def _varied(self, choices: Mapping[str, list[Coordinate]]) -> Iterator[Place]:
         """One symbol at a time takes its choices in turn."""
-        base = self.first()
+        base = self.base
         for rank in range(max(map(len, choices.values()))):
             yield from (
                 {**base, name: values[rank]} for name, values in choices.items() if rank < len(values)
@@ -177,7 +201,7 @@ class Points:
 
     def diagonal(self) -> Iterator[Place]:
         """Points at which two symbols are equal, or opposite."""
-        base = self.first()
+        base = self.base
         for name, other in islice(product(self.axes, repeat=2), 40):
             value = base[other]
             if name != other and isinstance(value, fmpq):
@@ -185,14 +209,14 @@ class Points:
 
     def vertices(self, count: int) -> Iterator[Place]:
         """Points at which every symbol that has a closed end is at one."""
-        base = self.first()
+        base = self.base
         return self._combined([axis.closed_ends() or [base[name]] for name, axis in self.axes.items()], count)
 
     def long_ranges(self) -> Iterator[Place]:
         """Integers that make a sum about as long as can be added up."""
         whole = (name for name, axis in self.axes.items() if axis.domain.kind == "integer")
         sizes = (fmpq(500), fmpq(1501))
-        yield from ({**self.first(), name: n} for name in whole for n in sizes if n in self.axes[name])
+        yield from ({**self.base, name: n} for name in whole for n in sizes if n in self.axes[name])
 
     def corners(self, count: int) -> Iterator[Place]:
         return self._combined(
@@ -209,28 +233,22 @@ class Points:
         choices = {name: axis.extremes() for name, axis in self.axes.items()}
         yield from self._varied(choices)
         if len(self.axes) > 1:
-            base = self.first()
+            base = self.base
             mixed = [[base[name], *axis.edges(), *choices[name][:30]] for name, axis in self.axes.items()]
             yield from self._combined(mixed, count)
 
-    def integers(self, count: int, *, waves: bool) -> Iterator[Place]:
+    def integers(self, count: int) -> Iterator[Place]:
         """The small integers, all of them."""
         whole = {name: axis for name, axis in self.axes.items() if axis.domain.kind == "integer"}
-        base = self.first()
-        if whole and waves:
-            yield from self._varied(
-                {
-                    name: [x for peak in _near_multiples_of_pi() for x in (peak, peak - 1) if x in axis]
-                    for name, axis in whole.items()
-                }
-            )
+        base = self.base
         side = max(2, round(count ** (1 / len(whole)))) if whole else 0
         rows = product(*(axis.integers(side) for axis in whole.values())) if whole else iter(())
-        yield from ({**base, **dict(zip(whole, row, strict=True))} for row in islice(rows, 2 * count))
+        nearest = sorted(islice(rows, 2 * count), key=lambda row: max(map(abs, row)))
+        yield from ({**base, **dict(zip(whole, row, strict=True))} for row in nearest)
 
     def kinks(self, roots: tuple[Node, ...], budget: Budget) -> Iterator[Place]:
         """At, beside and between the landmarks of each symbol."""
-        base = self.first()
+        base = self.base
         together: list[list[Coordinate]] = []
         for name, axis in self.axes.items():
             fixed = {other: x for other, x in base.items() if isinstance(x, fmpq)}

@@ -1,32 +1,79 @@
 """Uncertified estimates, where no enclosure is in reach. They can support a formula but never refute it."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from math import comb
+from typing import Generic, TypeVar
 
 from flint import arb, ctx, fmpq
 
-from ledger.formula.calculus.evaluate import Evaluator, precision
-from ledger.formula.effort import Exhausted, Unknown
+from ledger.formula.calculus.analysis.infinite import Encloser
+from ledger.formula.calculus.evaluate import Curve, Evaluator, Exactly
+from ledger.formula.effort import Budget, Exhausted, Unknown
+from ledger.formula.kernel.enclosure import precision
 from ledger.formula.theory import arithmetic as ar
 from ledger.formula.theory.arithmetic import Value, settled
 
-Function = Callable[[Value], Value]
+T = TypeVar("T")
 _GOAL = 60  # bits
 
 
-def _estimate(best: Value, rougher: Value, size: Value, evaluator: Evaluator) -> Value:
+@dataclass(frozen=True)
+class Estimate(Generic[T]):
+    """A result that rests on a guess. It is no number and no truth value, so nothing takes it for one."""
+
+    seeming: T
+
+    def __bool__(self) -> bool:
+        raise TypeError("an estimate is neither true nor false")
+
+
+def with_estimates(
+    compute: Callable[[Evaluator], T], budget: Budget, exactly: Exactly | None = None
+) -> T | Estimate[T]:
+    """What `compute` finds with an evaluator that guesses where it must. If it did, that is an `Estimate`."""
+    evaluator = Encloser(budget, exactly)
+    guesses = evaluator.guesswork = _Guesses(budget)
+    found = compute(evaluator)
+    return Estimate(found) if guesses.used else found
+
+
+class _Guesses:
+    def __init__(self, budget: Budget) -> None:
+        self.budget, self.used = budget, False
+
+    def assume(self) -> None:
+        self.used = True
+
+    def _guess(self, value: Value) -> Value:
+        self.used = True
+        return value
+
+    def integral(self, f: Curve, low: Value, high: Value | None) -> Value:
+        return self._guess(_integral(f, low, high, self.budget))
+
+    def series(self, term: Curve) -> Value:
+        return self._guess(_series(term))
+
+    def limit(self, f: Curve) -> Value:
+        return self._guess(_limit(f))
+
+    def derivative(self, f: Curve, x: Value) -> Value:
+        return self._guess(_derivative(f, x))
+
+
+def _estimate(best: Value, rougher: Value, size: Value) -> Value:
     slack = 16 * ar.magnitude(best - rougher) + ar.magnitude(best) * arb(2) ** -ctx.prec
     if not slack <= max(ar.magnitude(best), ar.magnitude(size)) * arb(2) ** -40:
         raise Unknown("an estimate did not settle")
-    evaluator.guessed = True
     return settled(ar.ball(best) + ar.within(slack, real=ar.is_real(best)))
 
 
-def integral(f: Function, low: Value, high: Value | None, evaluator: Evaluator) -> Value:
+def _integral(f: Curve, low: Value, high: Value | None, budget: Budget) -> Value:
     """Double-exponential quadrature from `low` to `high`, or to infinity if that is None."""
 
     def sample(t: fmpq) -> Value:
-        evaluator.budget.spend(10)
+        budget.spend(10)
         stretch = (arb.pi() * arb(t).sinh() / (2 if high is None else 1)).exp()
         weight = arb.pi() * arb(t).cosh() * stretch
         if high is None:
@@ -59,12 +106,12 @@ def integral(f: Function, low: Value, high: Value | None, evaluator: Evaluator) 
             total += sample(fmpq(k, 2 * parts))
         current = total / (2 * parts)
         if level > 1 and ar.magnitude(current - previous) + edge <= size * arb(2) ** (12 - _GOAL):
-            return _estimate(current, previous, size, evaluator) + ar.within(edge, real=True)
+            return _estimate(current, previous, size) + ar.within(edge, real=True)
         previous = current
     raise Unknown("the quadrature did not settle")
 
 
-def series(term: Function, evaluator: Evaluator) -> Value:
+def _series(term: Curve) -> Value:
     """The sum over n >= 0, by Levin's transform. That also sums divergent series, so the terms must fall."""
     count, skipped = 48, 12
     with precision(ctx.prec + 128):
@@ -103,10 +150,10 @@ def series(term: Function, evaluator: Evaluator) -> Value:
                 break
             if distant > later:
                 raise Unknown("the terms of a sum rise again")
-    return _estimate(estimates[0], estimates[1], terms[0], evaluator)
+    return _estimate(estimates[0], estimates[1], terms[0])
 
 
-def limit(f: Function, evaluator: Evaluator) -> Value:
+def _limit(f: Curve) -> Value:
     """The limit at infinity, by polynomial extrapolation in 1/n from two sets of integers."""
     estimates = []
     with precision(ctx.prec + 256):
@@ -114,13 +161,13 @@ def limit(f: Function, evaluator: Evaluator) -> Value:
             values = [ar.ball(f(fmpq(n))) for n in nodes]
             weights = [ar.times(*(fmpq(n, n - m) for m in nodes if m != n)) for n in nodes]
             estimates.append(ar.plus(*(w * v for w, v in zip(weights, values, strict=True))))
-    return _estimate(estimates[1], estimates[0], values[0], evaluator)
+    return _estimate(estimates[1], estimates[0], values[0])
 
 
-def derivative(f: Function, x: Value, evaluator: Evaluator) -> Value:
+def _derivative(f: Curve, x: Value) -> Value:
     """The mean of the two one-sided difference quotients, which agree unless there is a kink."""
     step = fmpq(1, 2**ctx.prec)
     with precision(2 * ctx.prec + 32):
         left, middle, right = (ar.ball(f(x + side * step)) for side in (-1, 0, 1))
         central, forward = (right - left) / (2 * step), (right - middle) / step
-    return _estimate(central, forward, middle, evaluator)
+    return _estimate(central, forward, middle)
