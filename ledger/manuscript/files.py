@@ -2,33 +2,19 @@ r"""The files of a manuscript, found as TeX finds them and read within limits.""
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
+from ledger.tex.loading import MAX_BYTES, Load, load
 from ledger.tex.tokens import UnreadableManuscript
 
-MAX_BYTES = 10_000_000  # of all files together, a file counting each time that it is read
 MAX_FILES = 2_000
 MAX_DEPTH = 30  # of \input within \input
 STYLE_SUFFIXES = (".sty", ".cls")
 
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
-
-
-Load = Callable[[Path], bytes | None]
-
-
-def load(path: Path) -> bytes | None:
-    """A file's content, cut off just past the limit. None if there is no such file."""
-    if not os.path.isfile(path):
-        return None
-    try:
-        with path.open("rb") as file:
-            return file.read(min(path.stat().st_size, MAX_BYTES) + 1)
-    except OSError as error:
-        raise UnreadableManuscript(f"{path}: {error.strerror}.") from None
 
 
 class Files:

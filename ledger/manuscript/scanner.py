@@ -9,10 +9,11 @@ from ledger.manuscript.conditionals import NAMED_TESTS, Conditionals
 from ledger.manuscript.defining import Defining
 from ledger.manuscript.definitions import WHOLE_BODY
 from ledger.manuscript.environments import DECLARERS, Environments
-from ledger.manuscript.files import Files, Load, load
+from ledger.manuscript.files import Files
 from ledger.manuscript.model import Manuscript, Theorem
 from ledger.manuscript.openings import content_of, title_of_own, title_of_theorem
 from ledger.manuscript.outline import Outline
+from ledger.tex.loading import Load, load
 from ledger.tex.macros import (
     PLAIN,
     TESTS,

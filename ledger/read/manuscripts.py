@@ -47,7 +47,7 @@ class _Paper:
         self._load = cache(self._bytes)
 
     def _bytes(self, path: Path) -> bytes | None:
-        from ledger.manuscript.files import load
+        from ledger.tex.loading import load
 
         contents = (load(root / path) for root in self._roots)
         return next((content for content in contents if content is not None), None)

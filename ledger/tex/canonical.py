@@ -35,6 +35,7 @@ _LINES = (r"\begin{aligned}", r"\begin{gathered}")
 # Beside one of these, a line break only continues the formula.
 _CONTINUING = re.compile(r"[-+=<>,;]|\\([lg]e|ne|times|cdot|pm|approx|equiv|sim|subset(eq)?|to|in)")
 _OPENING, _CLOSING = ("(", "[", r"\{", "^", "_"), (")", "]", r"\}", "^", "_", ",", ";", "'", "!")
+_WORD_FONTS = (r"\mathrm", r"\mathsf", r"\mathit", r"\mathtt", r"\mathbf")
 _DIGIT = re.compile(r"[\d.]")
 
 
@@ -88,6 +89,8 @@ def _unit(symbol: str, symbols: Iterator[str]) -> str:
         units = _units(symbols)
         return units[0] if len(units) == 1 else f"{{{_spaced(units)}}}"
     arguments = [_unit(next(symbols, ""), symbols) for _ in range(ARITY.get(symbol, 0))]
+    if symbol in _WORD_FONTS:
+        arguments = [re.sub(r"(?<=\b\w) (?=\w\b)", "", argument) for argument in arguments]
     return symbol + "".join(argument if argument[:1] == "{" else f"{{{argument}}}" for argument in arguments)
 
 

@@ -76,6 +76,8 @@ PROSE = table(r"""
     url path nolinkurl doi detokenize ensuretext : m => {#1}
     rm it bf sf tt sc sl em itshape slshape upshape scshape bfseries mdseries rmfamily sffamily ttfamily
     bgroup egroup
+    cancel bcancel xcancel st : m
+    mintinline : o m m => {#3}
     noopsort SortNoop includegraphics : s o m
     bibinfo bibfield : m m => {#2}
     gls Gls glspl Glspl ac acs acl acf acp acrshort acrlong acrfull : s o m => {#3}

@@ -48,7 +48,7 @@ _SIGNS = {
     "xspace": "",
     "par": "\n\n",
 }
-_LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "~": " "}
+_LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "'", "~": " "}
 _LIGATURE = re.compile("|".join(_LIGATURES))
 _SPACE = re.compile(r"[ \t]*\n?[ \t]*+(?!\n)")
 _ROMAN = [

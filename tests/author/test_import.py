@@ -180,9 +180,10 @@ COMMANDS = r"""
     \label{a} \label{b} \label \ref{a} \ref{b} \cite{k} \cite{} \footnote \ensuremath \substack \mathchoice
     \begin{align} \end{align} \begin{enumerate} \end{enumerate} \begin \end \iffalse \else \fi \ifx \newif
     \begin{proof} \end{proof} \section{Proof} \title \newtheorem \input \@x \uses{a} \proves{b} 😀 é x
-    \csname \endcsname \expandafter \edef \global \if \ifnum \ifmmode \unless \ifthenelse \equal \foreach \@for
+    \csname \endcsname \expandafter \edef \global \if \ifnum \ifmmode \unless \ifthenelse \equal
+    \foreach \@for \begingroup 1
     \NewDocumentCommand\a{s} \def\a#1.{#1} \DeclarePairedDelimiterX \NewEnviron{b} \begin{b} \end{b} \lean
-    \SI \qty \dv \mqty \big \right \middle \operatorname \not \sin \deleted \@ifstar \@ifnextchar \begingroup 1
+    \SI \qty \dv \mqty \big \right \middle \operatorname \not \sin \deleted \@ifstar \@ifnextchar
 """
 PIECES = [
     *COMMANDS.split(),

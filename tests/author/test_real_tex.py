@@ -48,7 +48,7 @@ def test_no_command_loses_its_text(imported, typed, statement):
     [
         ("", r"\deleted[id=A]{old} \added{new}"),
         ("", r"\replaced[comment={why}]{new}{old}"),
-        ("", r"\sout{old \ref{b}}\xout{old} new\todo[inline]{old}\marginpar{old}"),
+        ("", r"\sout{old \ref{b}}\xout{old}\cancel{old} new\todo[inline]{old}\marginpar{old}"),
         (r"\usepackage{soul}", r"\st{old} \hl{new}"),
         (r"\usepackage{trackchanges}", r"\remove[A]{old}\change{old}{new}"),
         (r"\documentclass{aastex631}", r"\replaced{old}{new}"),
