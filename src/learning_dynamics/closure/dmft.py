@@ -26,6 +26,7 @@ class Solution(Trajectory):
     """
 
     innovations: Floats  # f, of shape points × q(steps + 1): the forces, orthonormalised in order of time
+    loadings: Floats  # E[g fᵀ], with q rows for each time: the forces are g = `loadings` f
 
     @property
     def initial_span(self) -> int:
@@ -59,7 +60,9 @@ def solve(
     refuse_oversize(points, dimension, "use fewer points or steps")
     bath = _Bath(_gaussian_points(points, dimension, rng), span, problem.sample_ratio, memory, noise)
     run = descend(problem, bath.inputs.T, bath.gradient)
-    return Solution(problem, run.inputs, run.states, run.gradients, run.losses, bath.innovations.T)
+    return Solution(
+        problem, run.inputs, run.states, run.gradients, run.losses, bath.innovations.T, bath.loadings
+    )
 
 
 def _gaussian_points(points: int, dimension: int, rng: np.random.Generator) -> Floats:
@@ -77,6 +80,7 @@ class _Bath:
     def __init__(self, gaussians: Floats, span: int, sample_ratio: float, memory: bool, noise: bool) -> None:
         self.inputs = gaussians.copy()
         self.innovations = np.zeros_like(gaussians[span:])
+        self.loadings = np.zeros((len(self.innovations),) * 2)
         self._gaussians, self._span, self._opened = gaussians, span, 0
         self._memory = memory / math.sqrt(sample_ratio)
         self._noise = noise / math.sqrt(sample_ratio)
@@ -87,11 +91,12 @@ class _Bath:
         span, start, stop = self._span, self._opened, self._opened + q
         self.innovations[start:stop] = _innovation(forces.T, self.innovations[:start])
         self.inputs[span + start : span + stop] += self._memory * self.innovations[start:stop]
+        self.loadings[start:stop, :stop] = (self.innovations[:stop] @ forces).T / points
         self._opened = stop
 
         gradient = np.zeros((q, len(self.inputs)))
         gradient[:, : span + start] = (self._gaussians[: span + start] @ forces).T / points
-        gradient[:, span : span + stop] += self._noise * (self.innovations[:stop] @ forces).T / points
+        gradient[:, span : span + stop] += self._noise * self.loadings[start:stop, :stop]
         return gradient
 
 

@@ -27,29 +27,50 @@ class SpectrumEnd:
         return abs(self.far_edge - self.edge) > _TAIL_TOLERANCE * abs(self.edge)
 
 
-def predict(law: HessianLaw, side: wishart.Side = "left", *, limit: int | None = None) -> SpectrumEnd:
+def predict(
+    law: HessianLaw,
+    side: wishart.Side = "left",
+    *,
+    limit: int | None = None,
+    rare: bool = False,
+    tolerance: float = 1e-13,
+) -> SpectrumEnd:
     """The edge on one `side`, and the outermost `limit` outliers there, or all of them.
 
+    With `rare`, the outliers and margins are taken from `far_edge`, which is where the bulk ends once d is
+    large enough to sample the rare blocks. `tolerance` is that of `wishart.edge`.
     Quadrature error can push spurious roots just beyond the edge. They have next to no teacher overlap.
+
+    >>> from learning_dynamics.closure import fresh_law, preset, solve
+    >>> solution = solve(preset("gd"), rng=np.random.default_rng(0), points=2048)
+    >>> end = predict(fresh_law(solution, 10), limit=1)
+    >>> round(end.edge, 2), end.outliers.round(1), end.overlaps.round(1)
+    (-0.08, array([-0.1]), array([0.6]))
     """
-    edge = wishart.edge(law.blocks, side)
-    found = wishart.schur_roots(edge, law.kernel, limit=limit)
+    edge = wishart.edge(law.blocks, side, tolerance=tolerance)
+    far_edge, sampled = _far_edge(law, edge), len(law.blocks.atoms)
+    found = wishart.schur_roots(
+        far_edge if rare else edge, lambda b, dressed: law.kernel(b, dressed[:sampled]), limit=limit
+    )
     return SpectrumEnd(
         edge=edge.location,
-        far_edge=_far_edge(law, edge),
+        far_edge=far_edge.location,
         outliers=np.array([root.location for root in found.roots]),
         overlaps=np.array([root.overlap_on(slice(law.k)) for root in found.roots]),
         margins=found.margins,
     )
 
 
-def _far_edge(law: HessianLaw, edge: wishart.Edge) -> float:
+def _far_edge(law: HessianLaw, edge: wishart.Edge) -> wishart.Edge:
     """A block of weight zero matters only if it makes B + T/α indefinite at the edge."""
     blocks, sign = law.blocks, 1 if edge.side == "left" else -1
-    slack = np.linalg.eigvalsh(sign * (edge.solution.b + law.rare_blocks / blocks.alpha))[:, 0]
-    binding = law.rare_blocks[slack <= 0]
-    if not len(binding):
-        return edge.location
+    shifted = sign * (edge.solution.b + law.rare_blocks / blocks.alpha)
+    try:
+        np.linalg.cholesky(shifted)
+    except np.linalg.LinAlgError:
+        binding = law.rare_blocks[np.linalg.eigvalsh(shifted)[:, 0] <= 0]
+    else:
+        return edge
     weights = np.concatenate([blocks.weights, np.zeros(len(binding))])
     widened = wishart.BlockLaw(np.concatenate([blocks.atoms, binding]), alpha=blocks.alpha, weights=weights)
-    return wishart.edge(widened, edge.side).location
+    return wishart.edge(widened, edge.side, tolerance=edge.solution.tolerance)

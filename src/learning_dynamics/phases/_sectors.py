@@ -1,0 +1,86 @@
+"""The paper's first two rows along a solution or a run: sector errors with their clocks, and the certificate."""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from learning_dynamics import hermite
+from learning_dynamics.arguments import Floats, count
+from learning_dynamics.closure import Trajectory
+
+DEGREES = (2, 3, 4)
+
+
+def sector_errors(trajectory: Trajectory, times: Sequence[float]) -> Floats:
+    """E_r(t)/E_r(0), with a row for each of `times` and a column for each degree r = 2, 3, 4.
+
+    >>> from learning_dynamics import closure
+    >>> solution = closure.solve(closure.preset("gd"), rng=np.random.default_rng(0), points=2048)
+    >>> sector_errors(solution, [0, 20]).round(1)
+    array([[1. , 1. , 1. ],
+           [0.3, 0.8, 0.5]])
+    """
+    return np.array([_errors(trajectory, t) for t in times]) / _initial_errors(trajectory)
+
+
+def clocks(trajectory: Trajectory, *, every: int = 5) -> dict[int, float]:
+    """For each degree, the time at which its error first falls to half; infinity if it does not.
+
+    The errors are inspected `every` so many steps, and the time is then found by root finding.
+
+    >>> from learning_dynamics import closure
+    >>> solution = closure.solve(closure.preset("gd"), rng=np.random.default_rng(0), points=2048)
+    >>> round(clocks(solution)[2])
+    15
+    """
+    from scipy.optimize import brentq
+
+    initial, times = _initial_errors(trajectory), checkpoints(trajectory, every)
+
+    @cache
+    def excess(t: float) -> Floats:
+        return _errors(trajectory, t) / initial - 0.5
+
+    def clock(index: int) -> float:
+        for before, after in zip(times, times[1:], strict=False):
+            if excess(after)[index] <= 0:
+                return float(brentq(lambda t: excess(t)[index], before, after, xtol=0.01))
+        return math.inf
+
+    return {degree: clock(index) for index, degree in enumerate(DEGREES)}
+
+
+def certificate_ratios(trajectory: Trajectory, times: Sequence[float]) -> Floats:
+    """λ⁺/ρ of `hermite.Sector`, for the risk up to degree four, laid out as in `sector_errors`.
+
+    >>> from learning_dynamics import closure
+    >>> solution = closure.solve(closure.preset("gd"), rng=np.random.default_rng(0), points=2048)
+    >>> bool((certificate_ratios(solution, [10]) < 1).all())
+    True
+    """
+    problem, ratios = trajectory.problem, []
+    for t in times:
+        geometry = hermite.projected_geometry(trajectory.state(t), problem.teacher, link=problem.link)
+        sectors = hermite.schur_sectors(geometry)
+        ratios.append([sectors[degree].ratio for degree in DEGREES])
+    return np.array(ratios)
+
+
+def checkpoints(trajectory: Trajectory, every: int) -> list[int]:
+    """0, `every`, 2 `every` and so on, and the last step."""
+    count("every", every)
+    return [*range(0, trajectory.problem.steps, every), trajectory.problem.steps]
+
+
+def _errors(trajectory: Trajectory, t: float) -> Floats:
+    problem = trajectory.problem
+    return hermite.projected_errors(trajectory.state(t), problem.teacher, link=problem.link)[list(DEGREES)]
+
+
+def _initial_errors(trajectory: Trajectory) -> Floats:
+    errors = _errors(trajectory, 0)
+    if not errors.min() > 1e-20:
+        raise ValueError(f"degree {DEGREES[errors.argmin()]} starts with no error, so it has none to halve")
+    return errors
