@@ -18,11 +18,11 @@ def predicted_phases(ev: ledger.Evidence) -> None:
     diagrams = {name: theory.diagram(name) for name in OPTIMIZERS}
     for name, diagram in diagrams.items():
         left, right = (list(map(str, diagram.phases(side).values())) for side in SIDES)
-        ev.equal(left, ["absent"] + 6 * ["transient"], label=f"the left end under {name}")
-        ev.equal(right, 3 * ["absent"] + 4 * ["persistent"], label=f"the right end under {name}")
+        ev.equal(left, ["absent"] + 7 * ["transient"], label=f"the left end under {name}")
+        ev.equal(right, 3 * ["absent"] + 5 * ["persistent"], label=f"the right end under {name}")
     caption = (
-        "From the mean-field state alone. The left branch is a direction of negative curvature, and the right "
-        "one the stiffest direction. The phases do not depend on the optimiser; the times do."
+        "From the mean-field state alone. The left branch is a direction of negative curvature, and the "
+        "right one the stiffest direction. The phases do not depend on the optimiser; the times do."
     )
     ev.figure("phase diagram", phases.diagram_figure(diagrams), caption=caption)
 
@@ -31,16 +31,17 @@ def predicted_phases(ev: ledger.Evidence) -> None:
 def fresh(ev: ledger.Evidence) -> None:
     sampled = np.array([networks.measured(cell)["fresh"] for cell in CELLS])
     predicted = np.array([theory.outermost_modes(theory.column(cell).fresh) for cell in CELLS])
-    wrong = {which: theory.wrong(which)["weights"] for which in protocol.WRONG_THEORIES}
 
     _modes_agree(ev, sampled, predicted)
     weights, aligned = mean_at_largest(sampled[..., WEIGHT]), predicted[..., WEIGHT] >= phases.TEACHER_WEIGHT
     ev.less(VISIBLE_WEIGHT, weights[aligned], label="networks show each predicted branch")
     ev.less(weights[~aligned], VISIBLE_WEIGHT, label="and no other")
     errors_fall(ev, {"teacher weights": run_errors(sampled[..., WEIGHT], predicted[..., WEIGHT])})
-    for which, prediction in wrong.items():
-        with ev.control(which):
-            ev.less(distance(sampled[..., WEIGHT], prediction), protocol.WEIGHT_ERROR)
+    with ev.control("the left branch persists under Muon"):
+        persisting = predicted.copy()
+        muon = [name != "GD" for name, _ in CELLS]
+        persisting[muon, -1, 0] = predicted[muon, 0, 0]
+        ev.less(distance(sampled[..., WEIGHT], persisting[..., WEIGHT]), protocol.WEIGHT_ERROR)
 
     table = [
         {"optimiser": name, "α": alpha, "step": t, "end": side}
@@ -58,11 +59,15 @@ def same_data(ev: ledger.Evidence) -> None:
     sampled = np.array([networks.measured((name, protocol.ROWS_RATIO))["same data"] for name in OPTIMIZERS])
     rows = [theory.rows(name) for name in OPTIMIZERS]
     predicted = np.array([theory.outermost_modes(each.same_data) for each in rows])
+    wrong = {which: theory.wrong_modes(which) for which in protocol.WRONG_THEORIES}
 
     _modes_agree(ev, sampled, predicted)
     errors_fall(ev, {"teacher weights": run_errors(sampled[..., WEIGHT], predicted[..., WEIGHT])})
     with ev.control("the fresh law"):
         _modes_agree(ev, sampled, np.array([theory.outermost_modes(each.fresh) for each in rows]))
+    for which, prediction in wrong.items():
+        with ev.control(which):
+            _modes_agree(ev, sampled[:1], prediction[None])
 
 
 def _modes_agree(ev: ledger.Evidence, sampled: Floats, predicted: Floats) -> None:
@@ -91,8 +96,8 @@ def predicted_order(ev: ledger.Evidence) -> None:
             ev.less(right.margins, 0, label="with no right branch")
         if alpha == 6:
             ev.less(column.clocks[2], _last_detachment(right), label=f"at α = 6 the clock is first, {name}")
-        if alpha == 16:
-            ev.less(_last_detachment(right), column.clocks[2], label=f"at α = 16 the contact is, {name}")
+        if alpha == 32:
+            ev.less(_last_detachment(right), column.clocks[2], label=f"at α = 32 the contact is, {name}")
 
     table = [
         {"optimiser": name, "α": alpha}

@@ -6,7 +6,7 @@ import numpy as np
 
 import ledger
 from checks.three_layer.closure import trends
-from checks.three_layer.phases.protocol import SIZES
+from checks.three_layer.phases.protocol import FALLING, SIZES
 from learning_dynamics.arguments import Floats
 
 
@@ -20,15 +20,15 @@ def distance(samples: Floats, prediction: Floats) -> float:
 
 
 def run_errors(samples: Floats, prediction: Floats) -> Floats:
-    """Each run's own root mean square error, by size, with the cells pooled. NaN predicts nothing."""
+    """Each run's own root mean square error, by size, with the cells pooled."""
     squares = (samples - prediction[:, None, None]).reshape(*samples.shape[:3], -1) ** 2
-    return trends.pooled(np.sqrt(np.nanmean(squares, axis=-1)))
+    return trends.pooled(np.sqrt(np.mean(squares, axis=-1)))
 
 
 def errors_fall(ev: ledger.Evidence, series: Mapping[str, Floats]) -> None:
     """The error of a single run falls with d, for each quantity."""
     exponents = [trends.exponent(samples, SIZES) for samples in series.values()]
-    ev.less(exponents, trends.FALLING, label=f"exponents in d of the errors in {', '.join(series)}")
+    ev.less(exponents, FALLING, label=f"exponents in d of the errors in {', '.join(series)}")
     ev.table("errors", trends.table(series, SIZES), caption="The error of a single run, by dimension.")
 
 

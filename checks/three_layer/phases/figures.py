@@ -16,7 +16,7 @@ def rows_over_runs(rows: Mapping[str, phases.Rows], runs: Mapping[str, Measured]
     """Each mark takes the colour of the line that predicts it."""
     figure = phases.rows_figure(rows)
     for name, (errors, ratios, right, left, weights) in zip(
-        rows, np.reshape(figure.axes, (-1, len(rows))).T, strict=True
+        rows, np.array(figure.axes).reshape(-1, len(rows)).T, strict=True
     ):
         largest = {key: samples[-1] for key, samples in runs[name].items()}
         for degree, colour in enumerate([line.get_color() for line in ratios.lines[:3]]):

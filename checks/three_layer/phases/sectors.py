@@ -16,7 +16,7 @@ from learning_dynamics import closure, hermite, network, phases
 def errors(ev: ledger.Evidence) -> None:
     sampled = np.array([networks.measured(cell)["errors"] for cell in CELLS])[..., 1:, :]
     predicted = np.array([theory.column(cell).errors for cell in CELLS])[:, 1:]
-    wrong = {which: theory.wrong(which)["errors"][:, 1:] for which in protocol.WRONG_THEORIES}
+    wrong = {which: theory.wrong_errors(which)[:, 1:] for which in protocol.WRONG_THEORIES}
 
     ev.less(distance(sampled, predicted), protocol.SECTOR_ERROR, label="sector errors")
     errors_fall(ev, {"sector errors": run_errors(sampled, predicted)})
@@ -35,8 +35,10 @@ def clocks_and_certificate(ev: ledger.Evidence) -> None:
     clocks = np.array([each["clocks"] for each in runs.values()])
     clocks = clocks.clip(max=protocol.SECTOR_TIMES[-1])  # a small network may never halve a degree
     predicted = np.array([list(each.clocks.values()) for each in rows.values()])
-    ratios = np.log10([each["ratios"] for each in runs.values()])
-    predicted_ratios = np.log10([each.ratios[np.isin(each.times, SPECTRUM_TIMES)] for each in rows.values()])
+    ratios = np.log10([each["ratios"][..., :2] for each in runs.values()])  # degree 4 has none: its rank is 0
+    predicted_ratios = np.log10(
+        [each.ratios[np.isin(each.times, SPECTRUM_TIMES), :2] for each in rows.values()]
+    )
 
     ev.close(mean_at_largest(clocks), predicted, rtol=protocol.CLOCK_ERROR, label="clocks")
     ev.less(distance(ratios, predicted_ratios), protocol.LOG_RATIO_ERROR, label="certificate ratios")

@@ -9,7 +9,7 @@ from learning_dynamics import closure, phases, wishart
 from learning_dynamics.arguments import Floats
 
 _POINTS = 4096
-_ROUGH = 1024  # enough for a wrong theory, whose error is far above the quadrature's
+_ROUGH = 1024  # enough for a wrong theory's sector errors, whose error is far above the quadrature's
 
 
 @ledger.shared
@@ -24,26 +24,28 @@ def column(cell: Cell) -> phases.Column:
 
 @ledger.shared
 def rows(rng: np.random.Generator, name: str) -> phases.Rows:
-    problem = protocol.problem((name, protocol.ROWS_RATIO))
-    return phases.rows(closure.solve(problem, rng=rng, points=_POINTS), contacts=False)
+    return phases.rows(_solve((name, protocol.ROWS_RATIO), rng, _POINTS), contacts=False)
 
 
 @ledger.shared
-def wrong(rng: np.random.Generator, which: str) -> dict[str, Floats]:
-    """A wrong theory's sector errors and fresh teacher weights, indexed by cell."""
-    errors, weights = [], []
-    for cell in protocol.CELLS:
-        solution = closure.solve(
-            protocol.problem(cell), rng=rng, points=_ROUGH, **protocol.WRONG_THEORIES[which]
-        )
-        errors.append(phases.sector_errors(solution, protocol.SECTOR_TIMES))
-        weights.append([[_weight(solution, t, side) for side in SIDES] for t in SPECTRUM_TIMES])
-    return {"errors": np.array(errors), "weights": np.array(weights)}
+def wrong_errors(rng: np.random.Generator, which: str) -> Floats:
+    """A wrong theory's sector errors, indexed by cell."""
+    solutions = (_solve(cell, rng, _ROUGH, **protocol.WRONG_THEORIES[which]) for cell in protocol.CELLS)
+    return np.array([phases.sector_errors(solution, protocol.SECTOR_TIMES) for solution in solutions])
 
 
-def _weight(solution: closure.Solution, t: float, side: wishart.Side) -> float:
-    end = closure.predict(closure.fresh_law(solution, t), side, limit=1, rare=True, tolerance=1e-5)
-    return float(end.overlaps.sum())
+@ledger.shared
+def wrong_modes(rng: np.random.Generator, which: str) -> Floats:
+    """A wrong theory's `outermost_modes` on the training data, under the first optimiser."""
+    cell = protocol.OPTIMIZERS[0], protocol.ROWS_RATIO
+    solution = _solve(cell, rng, _POINTS, **protocol.WRONG_THEORIES[which])
+    return outermost_modes(
+        {side: phases.follow(solution, side, same_data=True, contacts=False) for side in SIDES}
+    )
+
+
+def _solve(cell: Cell, rng: np.random.Generator, points: int, **omissions: bool) -> closure.Solution:
+    return closure.solve(protocol.problem(cell), rng=rng, points=points, compress=True, **omissions)
 
 
 def outermost_modes(tracks: dict[wishart.Side, phases.Track]) -> Floats:

@@ -15,7 +15,7 @@ from learning_dynamics.phases._sectors import checkpoints
 TEACHER_WEIGHT = 0.1  # a detached branch with less lies along the student's own directions, or is noise
 _TOLERANCE = 1e-5  # of an edge: far below the quadrature error
 _TIME_TOLERANCE = 0.1  # of a contact, in steps
-_HISTORY_CUT = 0.01
+_SPREAD = 1.5  # of the fresh law's points: it halves the quadrature error of a margin on the right
 
 
 class Phase(StrEnum):
@@ -86,6 +86,7 @@ def follow(
 
     The spectrum is solved `every` so many steps. Where a margin changes sign between two of them, its root in
     time is a contact, unless `contacts` is off. A branch that comes and goes between two of them is missed.
+    Past about 30 steps, solve with `compress=True`: the same-data kernel otherwise has spurious roots.
 
     >>> solution = closure.solve(closure.preset("gd"), rng=np.random.default_rng(0), points=2048)
     >>> first, second = follow(solution, "left", branches=2).branches
@@ -100,8 +101,8 @@ def follow(
 def hessian_laws(solution: closure.Solution, same_data: bool) -> Callable[[float], closure.HessianLaw]:
     """The Hessian's law as a function of time. Both ends of the spectrum can share it."""
     if same_data:
-        return cache(partial(closure.same_data_law, solution, cut=_HISTORY_CUT))
-    return cache(partial(closure.fresh_law, solution, points=len(solution.inputs)))
+        return cache(partial(closure.same_data_law, solution))
+    return cache(partial(closure.fresh_law, solution, points=len(solution.inputs), spread=_SPREAD))
 
 
 def follow_law(

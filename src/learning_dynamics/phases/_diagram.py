@@ -125,5 +125,7 @@ def diagram(
 def _solve_column(
     problem: closure.Problem, rng: np.random.Generator, points: int, options: dict[str, Any], alpha: float
 ) -> Column:
-    solution = closure.solve(replace(problem, sample_ratio=alpha), rng=deepcopy(rng), points=points)
+    solution = closure.solve(
+        replace(problem, sample_ratio=alpha), rng=deepcopy(rng), points=points, compress=True
+    )
     return column(solution, **options)

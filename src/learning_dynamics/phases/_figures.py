@@ -87,7 +87,7 @@ def rows_figure(panels: Mapping[str, Rows]) -> "Figure":
         errors.axhline(0.5, color="0.6", linestyle="--", linewidth=1)
         ratios.axhline(1, color="0.6", linestyle="--", linewidth=1)
         for law, colour, tracks in (("fresh", _FRESH, rows.fresh), ("same data", _SAME_DATA, rows.same_data)):
-            for side, axes, line in (("left", left, "-"), ("right", right, "--")):
+            for side, axes, line in zip(SIDES, (left, right), ("-", "--"), strict=True):
                 _draw_end(axes, tracks[side], colour, law)
                 weights.plot(rows.times, tracks[side].weights, line, color=colour, label=f"{side}, {law}")
         errors.set_title(f"{name}, α = {rows.sample_ratio:g}")

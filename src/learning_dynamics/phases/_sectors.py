@@ -1,8 +1,9 @@
-"""The paper's first two rows along a solution or a run: sector errors with their clocks, and the certificate."""
+"""The paper's first two rows along a solution or a run: sector errors, their clocks, and the certificate."""
 
 import math
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from learning_dynamics.arguments import Floats, count
 from learning_dynamics.closure import Trajectory
 
 DEGREES = (2, 3, 4)
+_QUADRATURE_FLOOR = 1e-5  # of the teacher's ½‖f‖²: a smaller sector error is noise
 
 
 def sector_errors(trajectory: Trajectory, times: Sequence[float]) -> Floats:
@@ -44,7 +46,7 @@ def clocks(trajectory: Trajectory, *, every: int = 5) -> dict[int, float]:
         return _errors(trajectory, t) / initial - 0.5
 
     def clock(index: int) -> float:
-        for before, after in zip(times, times[1:], strict=False):
+        for before, after in pairwise(times):
             if excess(after)[index] <= 0:
                 return float(brentq(lambda t: excess(t)[index], before, after, xtol=0.01))
         return math.inf
@@ -55,10 +57,12 @@ def clocks(trajectory: Trajectory, *, every: int = 5) -> dict[int, float]:
 def certificate_ratios(trajectory: Trajectory, times: Sequence[float]) -> Floats:
     """λ⁺/ρ of `hermite.Sector`, for the risk up to degree four, laid out as in `sector_errors`.
 
+    It is NaN where the lower degrees use up every parameter, as they do for degree 4 in the presets.
+
     >>> from learning_dynamics import closure
     >>> solution = closure.solve(closure.preset("gd"), rng=np.random.default_rng(0), points=2048)
-    >>> bool((certificate_ratios(solution, [10]) < 1).all())
-    True
+    >>> certificate_ratios(solution, [10]).round(1)
+    array([[0.1, 0. , nan]])
     """
     problem, ratios = trajectory.problem, []
     for t in times:
@@ -80,7 +84,9 @@ def _errors(trajectory: Trajectory, t: float) -> Floats:
 
 
 def _initial_errors(trajectory: Trajectory) -> Floats:
-    errors = _errors(trajectory, 0)
-    if not errors.min() > 1e-20:
+    problem, errors = trajectory.problem, _errors(trajectory, 0)
+    silent = problem.teacher.widths.unflatten(np.zeros(problem.teacher.widths.size))
+    whole = hermite.projected_errors(silent, problem.teacher, link=problem.link).sum()
+    if not errors.min() > _QUADRATURE_FLOOR * whole:
         raise ValueError(f"degree {DEGREES[errors.argmin()]} starts with no error, so it has none to halve")
     return errors
