@@ -113,6 +113,12 @@ def benchmark(session: nox.Session) -> None:
 
 
 @nox.session
+def sweep(session: nox.Session) -> None:
+    """Compute a finer phase diagram into reports/sweep. `nox -s sweep -- --dask local` uses every core."""
+    run(session, "python", "benchmarks/sweep.py", *session.posargs)
+
+
+@nox.session
 def pin(session: nox.Session) -> None:
     """Write requirements.txt again from pyproject.toml. Needs uv on PATH."""
     options = ["--universal", "--python-version=3.11", "--all-extras", "--group=dev", "--no-annotate"]

@@ -1,1 +1,10 @@
 """The mathematics of three-layer learning and of the kernel diagnostic for feedback alignment."""
+
+from importlib.util import find_spec
+
+if _missing := [name for name in ("jax", "optax") if find_spec(name) is None]:
+    raise ModuleNotFoundError(
+        f"learning_dynamics needs {' and '.join(_missing)}. Install claim-ledger with its extra `dynamics`: "
+        "pip install './claim-ledger[dynamics]', with the path of your clone.",
+        name=_missing[0],
+    )
