@@ -80,9 +80,11 @@ def test_expansion_is_the_network_at_k_12():
     )
 
 
-def test_float32_jax_parameters_are_computed_in_float64(theta):
+def test_float32_jax_parameters_keep_their_precision(theta):
     single = Parameters(*(jnp.asarray(block, dtype="float32") for block in theta))
-    assert_array_equal(hermite.coefficients(single), hermite.coefficients(single.as_numpy()))
+    assert hermite.coefficients(single).dtype == np.float32
+    assert_allclose(hermite.coefficients(single), hermite.coefficients(single.as_numpy()), rtol=1e-4)
+    assert hermite.geometry(single, single).coefficients.dtype == np.float64
     assert hermite.coefficients(single).dtype == np.float64
 
 

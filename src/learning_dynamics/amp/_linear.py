@@ -16,6 +16,12 @@ def amp(
 
     A = `design` should have independent entries of variance 1/m; y = `observed` and η = `denoiser`.
     `onsager=False` drops the last term, which leaves iterative thresholding.
+
+    >>> rng, prior = np.random.default_rng(0), SparsePrior(0.1)
+    >>> design, signal = rng.normal(size=(200, 400)) / 200**0.5, prior.signal(400, rng)
+    >>> estimates = amp(design, design @ signal, prior.posterior_mean, steps=20)
+    >>> bool(np.mean((estimates[-1] - signal) ** 2) < 1e-6)
+    True
     """
     design = array("design", design, None, None)
     observed = array("observed", observed, len(design))
@@ -68,6 +74,12 @@ def vamp(
 
     The linear stage has x̂ = (AᵀA/σ² + γ)⁻¹(Aᵀy/σ² + γr), with A = `design`, y = `observed` and
     σ² = `noise_variance`. The first message is the prior's mean and precision. `onsager=False` sends r′ = x̂.
+
+    >>> rng, prior = np.random.default_rng(0), SparsePrior(0.1)
+    >>> design, signal = rng.normal(size=(200, 400)) / 200**0.5, prior.signal(400, rng)
+    >>> estimates = vamp(design, design @ signal, prior, noise_variance=1e-4, steps=10)
+    >>> bool(np.mean((estimates[-1] - signal) ** 2) < 1e-4)
+    True
     """
     design = array("design", design, None, None)
     observed = array("observed", observed, len(design))
@@ -105,6 +117,9 @@ def vamp_state_evolution(
 
     The precisions follow γ′ = 1/v − γ as in `vamp`. The linear stage has v = tr (AᵀA/σ² + γ)⁻¹/N, from
     `singular_values`, N = `size` and σ² = `noise_variance`; the denoiser has the Bayes error at τ² = 1/γ.
+
+    >>> vamp_state_evolution(SparsePrior(1.0), [1.0], size=1, noise_variance=1, steps=1).round(6)
+    array([0.5])
     """
     squares = array("singular_values", singular_values, None) ** 2
     if not squares.any():

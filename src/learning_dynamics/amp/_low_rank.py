@@ -26,6 +26,9 @@ def low_ramp(
 
     Y = `observed` and λ = `strength`. f⁰ = `start` must not depend on the noise, and f⁻ starts at 0.
     `onsager=False` sets b = 0.
+
+    >>> low_ramp(np.eye(2), [0.5, -0.5], strength=2, steps=1).round(3)  # tanh(±1)
+    array([[ 0.762, -0.762]])
     """
     estimate = array("start", start, None)
     observed = symmetric("observed", observed, len(estimate))
@@ -43,6 +46,9 @@ def low_ramp_state_evolution(*, strength: float, overlap: float, square: float, 
     """The overlaps of each row of `low_ramp`, from a start with m = `overlap` and q = `square`.
 
     With λ = `strength` and F = tanh(λ²m + λ√q Z), a step gives m⁺ = E F and q⁺ = E F².
+
+    >>> low_ramp_state_evolution(strength=2, overlap=0.1, square=0.1, steps=3).signal.round(2)
+    array([0.3 , 0.61, 0.82])
     """
     non_negative(strength=strength, square=square)
     if not overlap**2 <= square:

@@ -29,7 +29,12 @@ class Moments:
 
 
 def muon_denoiser(offset: ArrayLike, *, exponent: float = 0.0) -> MatrixDenoiser:
-    """f(h) = Φ_a(C + h): Muon's normalised power map, with C = `offset` and a = `exponent`."""
+    """f(h) = Φ_a(C + h): Muon's normalised power map, with C = `offset` and a = `exponent`.
+
+    >>> output, divergence = muon_denoiser(np.eye(2))(np.eye(2))
+    >>> output.diagonal().round(3), round(divergence, 3)
+    (array([1.414, 1.414]), 0.707)
+    """
     import jax
 
     from learning_dynamics import muon
@@ -55,6 +60,11 @@ def nonseparable_amp(
 
     W = `coupling` should be N×N symmetric Gaussian of variance 1/N, f = `denoiser`, and h⁰ = `start` must not
     depend on W. The first step has no reaction, and with `onsager=False` no step has.
+
+    >>> def double(field):
+    ...     return 2 * field, 2.0 * field.size
+    >>> nonseparable_amp(np.eye(2), double, [[1, 3]], steps=2, onsager=False).fields.tolist()
+    [[[2.0, 6.0]], [[4.0, 12.0]]]
     """
     field = array("start", start, None, None)
     coupling = symmetric("coupling", coupling, field.size)
@@ -76,6 +86,11 @@ def nonseparable_state_evolution(
 
     f = `denoiser` and Z⁰ = `start`. Each expectation is a mean over `draws` paths, with an error of order
     1/√(N · draws).
+
+    >>> denoiser, rng = muon_denoiser(np.eye(3)), np.random.default_rng(0)
+    >>> moments = nonseparable_state_evolution(denoiser, np.eye(3), steps=2, draws=4, rng=rng)
+    >>> moments.covariance.diagonal().round(6)  # Φ has unit mean square
+    array([1., 1.])
     """
     start = array("start", start, None, None)
     count("steps", steps)

@@ -4,14 +4,14 @@
 trains the finite networks to compare it with. The equations are heuristic: agreement is evidence, not proof.
 """
 
-from learning_dynamics.closure.dmft import Solution, solve
-from learning_dynamics.closure.laws import HessianLaw, fresh_law, same_data_law
-from learning_dynamics.closure.presets import preset
-from learning_dynamics.closure.problem import Problem
-from learning_dynamics.closure.response import Response, response
-from learning_dynamics.closure.spectrum import SpectrumEnd, predict
-from learning_dynamics.closure.training import simulate, train
-from learning_dynamics.closure.trajectory import Trajectory
+from learning_dynamics.closure._dmft import Solution, solve
+from learning_dynamics.closure._laws import HessianLaw, fresh_law, same_data_law
+from learning_dynamics.closure._presets import preset
+from learning_dynamics.closure._problem import Problem
+from learning_dynamics.closure._response import Response, response
+from learning_dynamics.closure._spectrum import SpectrumEnd, predict
+from learning_dynamics.closure._training import simulate, train
+from learning_dynamics.closure._trajectory import Trajectory
 
 __all__ = [
     "HessianLaw",

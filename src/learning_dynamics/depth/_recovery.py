@@ -32,6 +32,10 @@ def recover_feature(inputs: ArrayLike, labels: ArrayLike) -> Floats:
 
     The rows of `inputs` are the x, and `labels` the y. It finds ±A from about d² samples if the link
     has a linear term.
+
+    >>> x = np.random.default_rng(0).normal(size=(5000, 2))
+    >>> recover_feature(x, x[:, 0] ** 2 - x[:, 1] ** 2).diagonal().round(1)
+    array([ 0.7, -0.7])
     """
     inputs = array("inputs", inputs, None, None)
     labels = array("labels", labels, len(inputs))
@@ -43,7 +47,13 @@ def recover_feature(inputs: ArrayLike, labels: ArrayLike) -> Floats:
 
 
 def fit_link(feature: ArrayLike, inputs: ArrayLike, labels: ArrayLike, *, degree: int) -> Hierarchy:
-    """Stage two: least squares for a link of this `degree` on the frozen `feature`. Use new samples."""
+    """Stage two: least squares for a link of this `degree` on the frozen `feature`. Use new samples.
+
+    >>> target = Hierarchy(np.diag([1, -1]) / 2**0.5, np.array([2, 1, 0.5]))
+    >>> x = np.random.default_rng(0).normal(size=(20, 2))
+    >>> fit_link(target.feature, x, target(x), degree=2).link.round(9)
+    array([2. , 1. , 0.5])
+    """
     feature = array("feature", feature, None, None)
     inner = _inner(feature, inputs)
     count("degree", degree, least=0)

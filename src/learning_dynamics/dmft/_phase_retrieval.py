@@ -7,7 +7,11 @@ from learning_dynamics.arguments import Floats, array, count, non_negative, posi
 
 
 def power_law(dimension: int, exponent: float) -> Floats:
-    """λ_i ∝ i^−a for i = 1, …, d, summing to 1, with d = `dimension` and a = `exponent`."""
+    """λ_i ∝ i^−a for i = 1, …, d, summing to 1, with d = `dimension` and a = `exponent`.
+
+    >>> power_law(3, 1) * 11
+    array([6., 3., 2.])
+    """
     count("dimension", dimension)
     non_negative(exponent=exponent)
     values: Floats = np.arange(1.0, dimension + 1) ** -exponent
@@ -18,6 +22,10 @@ def phase_flow(spectrum: ArrayLike, start: ArrayLike, times: ArrayLike) -> Float
     """w(t) at increasing `times`, as rows, from w(0) = `start`, with λ = `spectrum`.
 
     dw/dt = −4(3s − 1) Qw + 8u Qw*, where s = wᵀQw and u = wᵀQw*.
+
+    >>> phase_flow([0.5, 0.5], [0.01, 0.0], [0, 20]).round(3)
+    array([[0.01, 0.  ],
+           [1.  , 1.  ]])
     """
     from scipy.integrate import solve_ivp
 
@@ -52,7 +60,11 @@ def escape_rate(spectrum: ArrayLike) -> float:
 
 
 def tail_error(spectrum: ArrayLike, times: ArrayLike) -> Floats:
-    """Σ λ_i exp(−16 λ_i t): the late value of (w − w*)ᵀQ(w − w*) from a small start, if λ has a long tail."""
+    """Σ λ_i exp(−16 λ_i t): the late value of (w − w*)ᵀQ(w − w*) from a small start, if λ has a long tail.
+
+    >>> tail_error([0.5, 0.5], [0, 1 / 8]).round(3)
+    array([1.   , 0.368])
+    """
     values, times = _unit_trace(spectrum), array("times", times, None)
     non_negative(times=times)
     errors: Floats = np.exp(-16 * np.outer(times, values)) @ values

@@ -69,6 +69,11 @@ def descend(
     """Gradient descent w⁺ = w − η_t (Xᵀr/α + μw) from w = 0, with η_t = `step_sizes[t]`.
 
     `without` is the index of a sample to leave out of the gradient.
+
+    >>> model = Regression(ratio=4)
+    >>> run = descend(model, model.sample(10, np.random.default_rng(0)), [0.5] * 100)
+    >>> run.errors.shape, bool(np.abs(run.errors[-1]).max() < 1e-3)
+    ((101, 10), True)
     """
     steps = schedule(step_sizes)
     if without not in (None, *range(len(data.labels))):

@@ -6,12 +6,12 @@ For any other, `truncation` cuts the expansion at a degree and measures the rest
 `schur_sectors` takes the `Geometry` of each. All of it runs on NumPy, in float64.
 """
 
-from learning_dynamics.hermite.polynomials import Basis, basis
-from learning_dynamics.hermite.population import Geometry
-from learning_dynamics.hermite.projection import projected_errors, projected_geometry
-from learning_dynamics.hermite.quadratic import coefficients, geometry, risk, sector_errors
-from learning_dynamics.hermite.schur import Sector, schur_sectors
-from learning_dynamics.hermite.tails import Bracket, Truncation, truncation
+from learning_dynamics.hermite._polynomials import Basis, basis
+from learning_dynamics.hermite._population import Geometry
+from learning_dynamics.hermite._projection import projected_errors, projected_geometry
+from learning_dynamics.hermite._quadratic import coefficients, geometry, risk, sector_errors
+from learning_dynamics.hermite._schur import Sector, schur_sectors
+from learning_dynamics.hermite._tails import Bracket, Truncation, truncation
 
 __all__ = [
     "Basis",

@@ -77,7 +77,14 @@ def hessian_laws(
     steps: int,
     overlaps: tuple[float, float],
 ) -> HessianLaws:
-    """Descend each `training` loss from its start, and keep the points with |cos φ| between `overlaps`."""
+    """Descend each `training` loss from its start, and keep the points with |cos φ| between `overlaps`.
+
+    >>> inputs = np.random.default_rng(0).normal(size=(2, 500, 8, 2))
+    >>> training, fresh = map(CircleLosses.from_inputs, inputs)
+    >>> laws = hessian_laws(training, fresh, np.ones(500), step_size=0.1, steps=3, overlaps=(0, 1))
+    >>> laws.fresh.shape, bool(np.allclose(laws.population, 2 * np.cos(2 * laws.angles)))
+    ((500,), True)
+    """
     low, high = overlaps
     if not 0 <= low < high <= 1:
         raise ValueError(f"overlaps must be (low, high) with 0 ≤ low < high ≤ 1, not {overlaps}")

@@ -34,7 +34,11 @@ class EquatorMinima:
 
 
 def phase_retrieval_loss(offset: float) -> Loss:
-    """ℓ = (y² − y*²)²/(a + y*²), with a = `offset`. As ℓ″ > −4, the Hessian's bulk has a left edge."""
+    """ℓ = (y² − y*²)²/(a + y*²), with a = `offset`. As ℓ″ > −4, the Hessian's bulk has a left edge.
+
+    >>> phase_retrieval_loss(1.0)(np.array([2.0]), np.array([1.0]))
+    (array([4.5]), array([12.]), array([22.]))
+    """
     positive(offset=offset)
 
     def loss(student: Floats, teacher: Floats) -> tuple[Floats, Floats, Floats]:
@@ -58,6 +62,10 @@ def equator_minima(
 
     The grid has `nodes` values of y* and three times as many of y, up to 7 and crowded near 0.
     ν is found by convex duality, and g and E[ℓ′²] by a local search.
+
+    >>> loss = phase_retrieval_loss(0.01)
+    >>> [equator_minima(loss, ratio=ratio, nodes=24).complexity > 0 for ratio in (4, 10)]
+    [True, False]
     """
     from scipy.optimize import minimize
 

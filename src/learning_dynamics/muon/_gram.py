@@ -53,6 +53,11 @@ def overlap_step(
 
     `weights` holds WWᵀ and WΘᵀ, `gradient` holds S = GGᵀ and GΘᵀ, `cross` is Y = WGᵀ, η = `learning_rate`,
     and C is `gram_factor` at these `columns` and this `exponent`.
+
+    >>> weights = Overlaps(np.eye(1), np.zeros((1, 1)))  # W = (0, 1), against Θ = (1, 0)
+    >>> gradient = Overlaps(np.eye(1), -np.eye(1))  # G = (−1, 0)
+    >>> overlap_step(weights, gradient, np.zeros((1, 1)), columns=2, learning_rate=0.1).teacher.round(3)
+    array([[0.141]])
     """
     if not (
         weights.student.shape == gradient.student.shape == cross.shape

@@ -12,7 +12,12 @@ if TYPE_CHECKING:
 
 
 def scale_by_power_map(exponent: float = 0.0) -> "optax.GradientTransformation":
-    """Replace each matrix G of an update by Φ_a(G), a = `exponent`. Leaves of any other rank pass through."""
+    """Replace each matrix G of an update by Φ_a(G), a = `exponent`. Leaves of any other rank pass through.
+
+    >>> transform, gradient = scale_by_power_map(), jax.numpy.array([[-7.0]])
+    >>> transform.update(gradient, transform.init(gradient))[0].tolist()
+    [[-1.0]]
+    """
     import optax
 
     check_exponent(exponent)

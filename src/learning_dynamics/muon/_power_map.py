@@ -53,6 +53,9 @@ def descent_rate(matrix: ArrayLike, exponent: ArrayLike = 0.0) -> jax.Array:
     """⟨G, Φ_a(G)⟩ = √(mn) Σσ^(1+a) / √(Σσ^(2a)), for G = `matrix` and a = `exponent`.
 
     A step of size η lowers a loss with gradient G by η times this, to first order.
+
+    >>> round(float(descent_rate(jnp.array([[3.0, 4.0]]))), 3)  # √2 × 5
+    7.071
     """
     result: jax.Array = _descent_rate(*operands(matrix, exponent))
     return result

@@ -4,7 +4,7 @@ The forward pass and the per-example derivatives run on NumPy arrays without com
 transformations. The paper's link is σ(x) = x² − 1, the default.
 """
 
-from learning_dynamics.network.curvature import (
+from learning_dynamics.network._curvature import (
     ExampleDerivatives,
     ExampleGradients,
     FreshHessian,
@@ -12,7 +12,7 @@ from learning_dynamics.network.curvature import (
     example_gradients,
     fresh_hessian,
 )
-from learning_dynamics.network.links import (
+from learning_dynamics.network._links import (
     ERF,
     QUADRATIC,
     SOFTPLUS,
@@ -22,9 +22,9 @@ from learning_dynamics.network.links import (
     saturated_link,
     saturated_loss,
 )
-from learning_dynamics.network.parameters import Parameters, Widths
-from learning_dynamics.network.passes import Layers, forward, layers, preactivations
-from learning_dynamics.network.sensitivity import output_derivatives
+from learning_dynamics.network._parameters import Parameters, Widths
+from learning_dynamics.network._passes import Layers, forward, layers, preactivations
+from learning_dynamics.network._sensitivity import output_derivatives
 
 __all__ = [
     "ERF",

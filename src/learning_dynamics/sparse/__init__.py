@@ -1,5 +1,5 @@
 """Sparse antagonistic random matrices, and their spectral support by population dynamics."""
 
-from learning_dynamics.sparse.antagonistic import AntagonisticEnsemble, Population, cavity_step
+from learning_dynamics.sparse._antagonistic import AntagonisticEnsemble, Population, cavity_step
 
 __all__ = ["AntagonisticEnsemble", "Population", "cavity_step"]

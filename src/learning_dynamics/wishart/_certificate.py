@@ -16,9 +16,9 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from learning_dynamics.wishart.dyson import ConvergenceError
-from learning_dynamics.wishart.ends import Side, dual_matrix, edge, inward
-from learning_dynamics.wishart.law import Array, BlockLaw
+from learning_dynamics.wishart._dyson import ConvergenceError
+from learning_dynamics.wishart._ends import Side, dual_matrix, edge, inward
+from learning_dynamics.wishart._law import Array, BlockLaw
 
 MAX_ATOMS, MAX_BLOCK_SIZE, MAX_DIGITS = 100, 6, 100
 

@@ -1,15 +1,15 @@
 """The forward pass, and the backward pass to the pre-activations u = (Vx, Ux)."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from learning_dynamics.arguments import Array, namespace, rows
-from learning_dynamics.network.links import QUADRATIC, Smooth
-from learning_dynamics.network.parameters import Parameters
+from learning_dynamics.network._links import QUADRATIC, Smooth
+from learning_dynamics.network._parameters import Parameters
 
 
-@dataclass(frozen=True)
-class Layers:
-    """Every layer's values. Leading axes are the input's."""
+class Layers(NamedTuple):
+    """Every layer's values. Leading axes are the input's. A JAX pytree."""
 
     h: Array
     q: Array
@@ -19,7 +19,13 @@ class Layers:
 
 
 def preactivations(theta: Parameters, x: Array) -> Array:
-    """u = (Vx, Ux), of shape (..., m + p), for inputs `x` of shape (..., k)."""
+    """u = (Vx, Ux), of shape (..., m + p), for inputs `x` of shape (..., k).
+
+    >>> from learning_dynamics.network import Widths
+    >>> theta = Widths(k=1, m=1, p=1).unflatten([1, 0, 0, 1, 0, 0, 1, 0])  # f = (x² − 1)² − 1
+    >>> preactivations(theta, [[2.0]])
+    array([[2., 0.]])
+    """
     theta = theta.checked()
     return rows("x", x, theta.widths.k, "k") @ theta.direct.T
 
@@ -28,6 +34,11 @@ def layers(theta: Parameters, u: Array, *, link: Smooth = QUADRATIC) -> Layers:
     """h = u[:m] + b, q = σ(h), r = u[m:] + Aq + c, s = σ(r) and f = a0 + alpha·q + beta·s.
 
     σ is `link`, and `u` has shape (..., m + p). V and U are not used, beyond their shapes.
+
+    >>> from learning_dynamics.network import Widths
+    >>> theta = Widths(k=1, m=1, p=1).unflatten([1, 0, 0, 1, 0, 0, 1, 0])  # f = (x² − 1)² − 1
+    >>> [value.item() for value in layers(theta, [2.0, 0.0])]  # h, q, r, s and f
+    [2.0, 3.0, 3.0, 8.0, 8.0]
     """
     theta = theta.checked()
     _, m, p = theta.widths

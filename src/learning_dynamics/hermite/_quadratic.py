@@ -10,16 +10,16 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from learning_dynamics.arguments import Floats, finite
-from learning_dynamics.hermite.polynomials import basis, products
-from learning_dynamics.hermite.population import Geometry, matching
+from learning_dynamics.arguments import Array, Floats, finite, floats, namespace
+from learning_dynamics.hermite._polynomials import basis, products
+from learning_dynamics.hermite._population import Geometry, matching
 from learning_dynamics.network import Parameters, Widths
 
 Teacher: TypeAlias = Parameters | ArrayLike
 
 
-def coefficients(theta: Parameters) -> Floats:
-    """c_γ = E[f He_γ]/γ! for |γ| ≤ 4, in the order of `basis(k)`.
+def coefficients(theta: Parameters) -> Array:
+    """c_γ = E[f He_γ]/γ! for |γ| ≤ 4, in the order of `basis(k)`. JAX can trace it.
 
     >>> coefficients(Widths(1, 1, 1).unflatten([1, 0, 0, 1, 0, 0, 1, 0]))  # (z² − 1)² − 1
     array([1., 0., 4., 0., 1.])
@@ -27,33 +27,52 @@ def coefficients(theta: Parameters) -> Floats:
     return _units(theta).f
 
 
-def sector_errors(theta: Parameters, teacher: Teacher) -> Floats:
-    """E_r = ½ Σ_{|γ| = r} γ! (c_γ − c*_γ)², for r = 0, …, 4.
+def sector_errors(theta: Parameters, teacher: Teacher) -> Array:
+    """E_r = ½ Σ_{|γ| = r} γ! (c_γ − c*_γ)², for r = 0, …, 4. JAX can trace it.
 
     `teacher` is a network of any widths on the same k, or the coefficients c* of any quartic.
+
+    >>> student = Widths(1, 1, 1).unflatten([1, 0, 0, 1, 0, 0, 1, 0])  # He₄ + 4 He₂ + 1
+    >>> sector_errors(student, [1, 0, 3, 0, 0])
+    array([ 0.,  0.,  1.,  0., 12.])
     """
     c, k = coefficients(theta), theta.widths.k
     return basis(k).sector_errors(c - _target(teacher, k))
 
 
-def risk(theta: Parameters, teacher: Teacher) -> float:
-    """½ E[(f − f*)²] over z ~ N(0, I). It stays accurate near interpolation. See `sector_errors`."""
-    return float(sector_errors(theta, teacher).sum())
+def risk(theta: Parameters, teacher: Teacher) -> Array:
+    """½ E[(f − f*)²] over z ~ N(0, I): the sum of the `sector_errors`. JAX can trace it.
+
+    It is a float on NumPy arrays, and stays accurate near interpolation.
+
+    >>> import jax
+    >>> student = Widths(1, 1, 1).unflatten(np.array([1.0, 0, 0, 1, 0, 0, 1, 0]))
+    >>> risk(student, np.zeros(5)), float(jax.grad(risk)(student, np.zeros(5)).a0)
+    (28.5, 1.0)
+    """
+    total = sector_errors(theta, teacher).sum()
+    return float(total) if namespace(total) is np else total
 
 
 def geometry(theta: Parameters, teacher: Teacher) -> Geometry:
-    """The risk with its gradient, Jacobian and both Hessian terms. `teacher` is as in `sector_errors`."""
-    units, k = _units(theta), theta.widths.k
-    difference = units.f - _target(teacher, k)
-    dq, dr = _tangents(units)
+    """The risk with its gradient, Jacobian and both Hessian terms. `teacher` is as in `sector_errors`.
+
+    >>> found = geometry(Widths(1, 1, 1).unflatten([1, 0, 0, 1, 0, 0, 1, 0]), np.zeros(5))
+    >>> found.risk, found.jacobian.shape, found.hessian.shape
+    (28.5, (5, 8), (8, 8))
+    """
+    units, k = _units(theta.as_numpy()), theta.widths.k
+    target = _target(teacher.as_numpy() if isinstance(teacher, Parameters) else np.asarray(teacher), k)
+    difference, (dq, dr) = units.f - target, _tangents(units)
     residual_hessian = _hessian(units, dq, dr, basis(k).weights * difference)
     return Geometry(basis(k), units.f, difference, _jacobian(units, dq, dr), residual_hessian)
 
 
-def _target(teacher: Teacher, k: int) -> Floats:
+def _target(teacher: Teacher, k: int) -> Array:
     if isinstance(teacher, Parameters):
         return coefficients(matching(teacher, k))
-    target, size = np.asarray(finite("teacher", teacher), dtype=float), len(basis(k).weights)
+    target = floats("teacher", teacher) if namespace(teacher) is np else finite("teacher", teacher)
+    size = len(basis(k).weights)
     if target.shape != (size,):
         raise ValueError(f"the teacher has shape {target.shape}; pass Parameters, or {size} coefficients")
     return target
@@ -62,27 +81,30 @@ def _target(teacher: Teacher, k: int) -> Floats:
 @dataclass(frozen=True)
 class _Units:
     theta: Parameters
-    times_h: Floats  # for each h_i, the matrix that multiplies an affine function by it
-    q: Floats
-    r: Floats
-    f: Floats
+    times_h: Array  # for each h_i, the matrix that multiplies an affine function by it
+    q: Array
+    r: Array
+    f: Array
 
 
 def _units(theta: Parameters) -> _Units:
-    theta = theta.as_numpy()
-    k = theta.widths.k
-    table = products(k)
-    h = np.column_stack([theta.b, theta.V])
-    times_h = (table.affine @ h.T).transpose(2, 0, 1)
-    q = (times_h @ h[:, :, None])[:, :, 0]
-    q[:, 0] -= 1
-    r = theta.A @ q
-    r[:, 0] += theta.c
-    r[:, 1 : k + 1] += theta.U
-    f = table.by_result @ ((theta.beta * r.T) @ r).ravel()
-    f[: q.shape[1]] += theta.alpha @ q
-    f[0] += theta.a0 - theta.beta.sum()
+    xp = namespace(*theta)
+    theta = theta.as_numpy() if xp is np else theta.checked()
+    table, h = products(theta.widths.k), xp.column_stack([theta.b, theta.V])
+    one = xp.eye(1, len(table.affine), dtype=h.dtype)  # the constant function, as a row
+    times_h = (xp.asarray(table.affine, dtype=h.dtype) @ h.T).transpose(2, 0, 1)
+    q = (times_h @ h[:, :, None])[:, :, 0] - one
+    r = theta.A @ q + _widened(xp.column_stack([theta.c, theta.U]), one.size)
+    squares = table.multiply((theta.beta[:, None] * r).T @ r)
+    f = squares + _widened(theta.alpha @ q + (theta.a0 - theta.beta.sum()) * one[0], len(squares))
     return _Units(theta, times_h, q, r, finite("the network's expansion", f))
+
+
+def _widened(lower: Array, size: int) -> Array:
+    """The same polynomials in a basis of higher degree."""
+    xp = namespace(lower)
+    zeros = xp.zeros((*lower.shape[:-1], size - lower.shape[-1]), dtype=lower.dtype)
+    return xp.concatenate([lower, zeros], axis=-1)
 
 
 @cache

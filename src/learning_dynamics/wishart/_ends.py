@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from learning_dynamics.wishart.dyson import ConvergenceError, apply_inverse, linearize
-from learning_dynamics.wishart.law import Array, BlockLaw
-from learning_dynamics.wishart.real_axis import MAX_STEPS, TOLERANCE, Solution, move, outside
+from learning_dynamics.wishart._dyson import ConvergenceError, apply_inverse, linearize
+from learning_dynamics.wishart._law import Array, BlockLaw
+from learning_dynamics.wishart._real_axis import MAX_STEPS, TOLERANCE, Solution, move, outside
 
 Side = Literal["left", "right"]
 
@@ -111,7 +111,11 @@ def edge(law: BlockLaw, side: Side, *, max_steps: int = MAX_STEPS, tolerance: fl
 
 
 def edges(law: BlockLaw, *, max_steps: int = MAX_STEPS) -> tuple[float, float]:
-    """The locations of the left and the right `edge`."""
+    """The locations of the left and the right `edge`.
+
+    >>> np.round(edges(BlockLaw([1], alpha=4)), 9)
+    array([0.25, 2.25])
+    """
     return edge(law, "left", max_steps=max_steps).location, edge(law, "right", max_steps=max_steps).location
 
 

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from learning_dynamics.arguments import floats
-from learning_dynamics.wishart.dyson import ConvergenceError
-from learning_dynamics.wishart.ends import Edge, Side, edge, inward
-from learning_dynamics.wishart.law import Array, BlockLaw
-from learning_dynamics.wishart.real_axis import Solution, move
+from learning_dynamics.wishart._dyson import ConvergenceError
+from learning_dynamics.wishart._ends import Edge, Side, edge, inward
+from learning_dynamics.wishart._law import Array, BlockLaw
+from learning_dynamics.wishart._real_axis import Solution, move
 
 Kernel = Callable[[Array, Array], Array]
 """F from B (p×p) and the dressed blocks αBD (count×p×p): symmetric, of size pk, block index slow.
@@ -54,7 +54,12 @@ class Outliers:
 
 
 def teacher_kernel(law: BlockLaw, teacher: ArrayLike) -> Kernel:
-    """F = E[αBD ⊗ z zᵀ]. `teacher` holds z for each atom (count×k), or E[z zᵀ | atom] (count×k×k)."""
+    """F = E[αBD ⊗ z zᵀ]. `teacher` holds z for each atom (count×k), or E[z zᵀ | atom] (count×k×k).
+
+    >>> law = BlockLaw([1], alpha=4)
+    >>> teacher_kernel(law, [[3.0]])(np.eye(1), law.atoms)  # undressed, it is E[T z²]
+    array([[9.]])
+    """
     z = floats("teacher", teacher)
     count = len(law.atoms)
     if z.ndim not in (2, 3) or len(z) != count or z.size == 0 or z.shape[1] != z.shape[-1]:
@@ -130,6 +135,11 @@ def schur_roots(at: Edge, kernel: Kernel, *, resolution: float = 0.0, limit: int
     Each ordered eigenvalue of F − λ is followed alone, since the determinant keeps its sign at a double
     root. A branch is unresolved if its margin at the edge is smaller than the margin's change over the
     distance `resolution`: for matrices of size pd, take a few times (pd)^(−2/3)/`tracy_widom_scale`.
+
+    >>> law = BlockLaw([1], alpha=4)
+    >>> (spike,) = schur_roots(edge(law, "right"), teacher_kernel(law, [[3**0.5]])).roots
+    >>> round(spike.location, 9)
+    3.375
     """
     if not 0 <= resolution < np.inf or (limit is not None and limit < 0):
         raise ValueError("resolution must be finite, and neither it nor limit may be negative.")

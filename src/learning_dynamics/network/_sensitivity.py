@@ -3,15 +3,22 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from learning_dynamics.network.links import QUADRATIC, Smooth
-from learning_dynamics.network.parameters import Parameters
-from learning_dynamics.network.passes import backward, output_hessian, preactivations
+from learning_dynamics.network._links import QUADRATIC, Smooth
+from learning_dynamics.network._parameters import Parameters
+from learning_dynamics.network._passes import backward, output_hessian, preactivations
 
 
 def output_derivatives(
     theta: Parameters, x: ArrayLike, *, link: Smooth = QUADRATIC
 ) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]:
-    """f, ∇f and ∇²f at the n × k inputs `x`, with n as the first axis and θ in flat order. NumPy only."""
+    """f, ∇f and ∇²f at the n × k inputs `x`, with n as the first axis and θ in flat order. NumPy only.
+
+    >>> from learning_dynamics.network import Widths
+    >>> theta = Widths(k=1, m=1, p=1).unflatten([1, 0, 0, 1, 0, 0, 1, 0])  # f = (x² − 1)² − 1
+    >>> f, gradient, hessian = output_derivatives(theta, [[2.0]])
+    >>> f, gradient, hessian.shape
+    (array([8.]), array([[48., 24., 12., 18.,  6.,  3.,  8.,  1.]]), (1, 8, 8))
+    """
     theta, x = theta.as_numpy(), np.asarray(x)
     if x.ndim != 2:
         raise ValueError(f"x has shape {x.shape}; pass the inputs as the rows of a matrix")

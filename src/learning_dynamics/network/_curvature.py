@@ -1,36 +1,44 @@
 """The loss's derivatives at each example, and the Hessian in the direct weights that they make up."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from learning_dynamics.arguments import Array, finite, namespace
-from learning_dynamics.network.links import QUADRATIC, SQUARED_LOSS, Smooth
-from learning_dynamics.network.parameters import Parameters
-from learning_dynamics.network.passes import Backward, backward, output_hessian, preactivations
+from learning_dynamics.network._links import QUADRATIC, SQUARED_LOSS, Smooth
+from learning_dynamics.network._parameters import Parameters
+from learning_dynamics.network._passes import Backward, backward, output_hessian, preactivations
 
 
-@dataclass(frozen=True)
-class ExampleGradients:
-    """The loss ℓ(f − y) at n examples, and its first derivatives."""
+class ExampleGradients(NamedTuple):
+    """The loss ℓ(f − y) at n examples, and its first derivatives. A JAX pytree."""
 
     loss: Array  # (n,)
     g: Array  # (n, m + p): its gradient in the pre-activations u
     head_gradient: Parameters  # of the mean loss at fixed u, so V and U are zero
 
 
-@dataclass(frozen=True)
-class ExampleDerivatives(ExampleGradients):
+class ExampleDerivatives(NamedTuple):
     """The same, with the second derivatives."""
 
+    loss: Array
+    g: Array
     T: Array  # (n, m + p, m + p): the loss's Hessian in u
+    head_gradient: Parameters
 
 
 def example_gradients(
     theta: Parameters, u: Array, y: Array, *, link: Smooth = QUADRATIC, loss: Smooth = SQUARED_LOSS
 ) -> ExampleGradients:
-    """`example_derivatives` without T, which is most of its cost."""
+    """`example_derivatives` without T, which is most of its cost.
+
+    >>> from learning_dynamics.network import Widths
+    >>> theta = Widths(k=1, m=1, p=1).unflatten([1, 0, 0, 1, 0, 0, 1, 0])  # f = (x² − 1)² − 1
+    >>> example_gradients(theta, [[2.0, 0.0]], [7.0]).g
+    array([[24.,  6.]])
+    """
     theta = theta.checked()
     return _gradients(theta, *_residuals(theta, u, y, link), loss)
 
@@ -41,13 +49,19 @@ def example_derivatives(
     """g = ℓ′ ∇f and T = ℓ″ ∇f ∇fᵀ + ℓ′ ∇²f, where ∇ = ∂/∂u and ℓ = `loss` is taken at f − y.
 
     `u` is n × (m + p), as from `preactivations`, and `y` has length n. JAX can trace it.
+
+    >>> from learning_dynamics.network import Widths
+    >>> theta = Widths(k=1, m=1, p=1).unflatten([1, 0, 0, 1, 0, 0, 1, 0])  # f = (x² − 1)² − 1
+    >>> example_derivatives(theta, [[2.0, 0.0]], [8.0]).T[0]  # at a zero residual, ∇f ∇fᵀ
+    array([[576., 144.],
+           [144.,  36.]])
     """
     theta = theta.checked()
     back, residual = _residuals(theta, u, y, link)
     first = _gradients(theta, back, residual, loss)
     outer = (loss.second(residual)[:, None] * back.by_u)[:, :, None] * back.by_u[:, None, :]
     blocks = outer + loss.first(residual)[:, None, None] * output_hessian(theta, back, link=link)
-    return ExampleDerivatives(first.loss, first.g, first.head_gradient, blocks)
+    return ExampleDerivatives(first.loss, first.g, blocks, first.head_gradient)
 
 
 def _residuals(theta: Parameters, u: Array, y: Array, link: Smooth) -> tuple[Backward, Array]:
@@ -95,6 +109,12 @@ def fresh_hessian(
 
     The teacher's coordinates are the first `k`. `theta` has d columns: see `Parameters.padded`.
     On the training set it is the same-data Hessian.
+
+    >>> from learning_dynamics.network import Widths
+    >>> theta = Widths(k=1, m=1, p=1).unflatten([1, 0, 0, 1, 0, 0, 1, 0])  # f = (x² − 1)² − 1
+    >>> hessian = fresh_hessian(theta.padded(3), np.eye(3), np.zeros(3), k=1)
+    >>> hessian.matrix.shape, hessian.orthogonal.shape
+    ((6, 6), (4, 4))
     """
     theta = theta.as_numpy()
     d = theta.widths.k

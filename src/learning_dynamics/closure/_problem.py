@@ -67,12 +67,12 @@ class Problem:
 
     def derivatives(self, theta: Parameters, inputs: Floats, targets: Floats) -> ExampleDerivatives:
         """The loss of the student `theta` at each example, with its gradient g and Hessian T in u = Wx."""
-        u = (theta.direct @ inputs.T).T
+        u = _fields(theta.direct, inputs)
         return network.example_derivatives(theta, u, targets, link=self.link, loss=self.loss)
 
     def gradients(self, theta: Parameters, inputs: Floats, targets: Floats) -> ExampleGradients:
         """`derivatives` without T."""
-        u = (theta.direct @ inputs.T).T
+        u = _fields(theta.direct, inputs)
         return network.example_gradients(theta, u, targets, link=self.link, loss=self.loss)
 
     def step_matrix(self, gradient: Floats, t: int = 0) -> Floats:
@@ -96,3 +96,11 @@ class Problem:
                     math.sqrt(len(frame)) / rank * frame[:, kept] @ on_range @ frame[:, kept].T
                 )
         return rate * factor
+
+
+def _fields(weights: Floats, inputs: Floats) -> Floats:
+    """u = Wx for each row x. In a solve, most of W's columns are still zero, and are skipped."""
+    used = 1 + np.flatnonzero(weights.any(axis=0)).max(initial=0)
+    if weights.shape[1] != inputs.shape[1]:
+        raise ValueError(f"the student has {weights.shape[1]} columns, and the inputs {inputs.shape[1]}")
+    return np.asarray((weights[:, :used] @ inputs[:, :used].T).T)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from learning_dynamics.arguments import Floats
-from learning_dynamics.hermite.polynomials import Basis
+from learning_dynamics.hermite._polynomials import Basis
 from learning_dynamics.network import Parameters
 
 
@@ -30,7 +30,7 @@ class Geometry:
     @property
     def sector_errors(self) -> Floats:
         """The risk's share in each degree, from 0 up."""
-        return self.basis.sector_errors(self.difference)
+        return np.asarray(self.basis.sector_errors(self.difference))
 
     @property
     def risk(self) -> float:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.polynomial.hermite_e import hermevander
 from numpy.typing import ArrayLike, NDArray
 
-from learning_dynamics.arguments import Floats, rows
+from learning_dynamics.arguments import Array, Floats, namespace, rows
 
 MAX_DEGREE = 100  # γ! overflows a float at 171
 MAX_SIZE = 100_000  # degree four reaches it beyond k = 36
@@ -34,9 +34,17 @@ class Basis:
         table = hermevander(rows("z", z, k, "k"), self.degrees[-1])
         return np.asarray(math.prod(table[..., axis, self.multi_indices[:, axis]] for axis in range(k)))
 
-    def sector_errors(self, difference: Floats) -> Floats:
+    def sector_errors(self, difference: Array) -> Array:
         """½ Σ_{|γ| = r} γ! `difference`_γ², for each degree r."""
-        return np.bincount(self.degrees, self.weights * difference**2) / 2
+        return _add_up(self.degrees, self.weights / 2, difference**2, self.degrees[-1] + 1)
+
+
+def _add_up(places: Array, factors: Floats, values: Array, size: int) -> Array:
+    """At each of `size` places, the sum of `factors` × `values` over the entries that name it."""
+    xp = namespace(values)
+    if xp is np:
+        return np.bincount(places, factors * values, size)
+    return xp.zeros(size, values.dtype).at[places].add(factors.astype(values.dtype) * values)
 
 
 @cache
@@ -66,9 +74,14 @@ def basis(k: int, *, degree: int = 4) -> Basis:
 class Products:
     """The numbers t[γ, i, j] in He_i He_j = Σ_γ t[γ, i, j] He_γ, for |i|, |j| ≤ 2, laid out three ways."""
 
-    by_result: Any  # sparse, γ × (i, j)
+    by_result: Any  # sparse in coordinate form, γ × (i, j)
     by_factor: Any  # sparse, (γ, i) × j
     affine: Floats  # dense, γ × i × j, for |γ| ≤ 2 and |i|, |j| ≤ 1
+
+    def multiply(self, pairs: Array) -> Array:
+        """The coefficients of Σ `pairs`[i, j] He_i He_j."""
+        table = self.by_result
+        return _add_up(table.row, table.data, pairs.ravel()[table.col], table.shape[0])
 
 
 @cache
@@ -88,7 +101,7 @@ def products(k: int) -> Products:
     gamma, first, second, value = np.array(entries).T
     table = coo_array((value.astype(float), (gamma, first * size + second)), (len(indices), size * size))
     affine = table.tocsr()[:size].toarray().reshape(size, size, size)[:, : k + 1, : k + 1]
-    return Products(table.tocsr(), table.reshape(-1, size).tocsr(), affine.copy())
+    return Products(table, table.reshape(-1, size).tocsr(), affine.copy())
 
 
 @cache

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from learning_dynamics.arguments import floats
-from learning_dynamics.bbp.bath import Bath
-from learning_dynamics.bbp.branch import Branch, classify
-from learning_dynamics.wishart.law import Array, symmetric_part
+from learning_dynamics.bbp._bath import Bath
+from learning_dynamics.bbp._branch import Branch, classify
+from learning_dynamics.wishart._law import Array, symmetric_part
 
 
 def regression_flow(start: ArrayLike, x: ArrayLike, y: ArrayLike, times: ArrayLike) -> Array:

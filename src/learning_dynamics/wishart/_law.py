@@ -68,6 +68,10 @@ def sample(law: BlockLaw, d: int, rng: np.random.Generator, *, teacher: ArrayLik
 
     Each atom occurs n·weight times, rounded. z_i is the row of `teacher` (count × k) for sample i's atom,
     and is absent by default. The result has p (k + d) rows, and the block index is the slow one.
+
+    >>> eigenvalues = np.linalg.eigvalsh(sample(BlockLaw([1], alpha=4), 300, np.random.default_rng(0)))
+    >>> eigenvalues[[0, -1]].round(1)  # near the edges, 0.25 and 2.25
+    array([0.3, 2.2])
     """
     n = round(law.alpha * d)
     if n < 1:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from learning_dynamics.arguments import Floats
-from learning_dynamics.hermite.population import Geometry
+from learning_dynamics.hermite._population import Geometry
 
 
 @dataclass(frozen=True)

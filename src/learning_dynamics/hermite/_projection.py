@@ -12,8 +12,8 @@ from functools import cache, lru_cache
 import numpy as np
 
 from learning_dynamics.arguments import Floats, Integers
-from learning_dynamics.hermite.polynomials import basis, products
-from learning_dynamics.hermite.population import Geometry
+from learning_dynamics.hermite._polynomials import basis, products
+from learning_dynamics.hermite._population import Geometry
 from learning_dynamics.network import Parameters, Smooth, forward, output_derivatives
 
 MAX_DIRECTIONS = 10  # of either network: the fit then holds 130 MB
@@ -34,7 +34,7 @@ def projected_errors(theta: Parameters, teacher: Parameters, *, link: Smooth) ->
     array([ 0.,  0., 32.,  0., 24.])
     """
     frame = _frame(theta, teacher, link)
-    return basis(frame.dimension).sector_errors(frame.coefficients - frame.target)
+    return np.asarray(basis(frame.dimension).sector_errors(frame.coefficients - frame.target))
 
 
 def projected_geometry(theta: Parameters, teacher: Parameters, *, link: Smooth) -> Geometry:

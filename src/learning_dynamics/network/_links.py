@@ -71,7 +71,11 @@ SQUARED_LOSS = Smooth(lambda e: e * e / 2, lambda e: e, lambda e: 0 * e + 1)
 
 @cache  # one object a scale, so that `jax.jit` can take it as a static argument
 def saturated_loss(scale: float) -> Smooth:
-    """H_s(e) = e² / (1 + √(1 + e²/s²)) with s = `scale`: e²/2 near zero, and of slope at most s."""
+    """H_s(e) = e² / (1 + √(1 + e²/s²)) with s = `scale`: e²/2 near zero, and of slope at most s.
+
+    >>> saturated_loss(1.0).first(np.array([0.01, 1000.0])).round(3)
+    array([0.01, 1.  ])
+    """
     if not scale > 0:
         raise ValueError(f"the saturation scale must be positive, not {scale}")
 
@@ -83,7 +87,11 @@ def saturated_loss(scale: float) -> Smooth:
 
 @cache
 def saturated_link(scale: float) -> Smooth:
-    """2 H_s(x) − 1, with H_s as in `saturated_loss`. It tends to x² − 1 as s = `scale` grows."""
+    """2 H_s(x) − 1, with H_s as in `saturated_loss`. It tends to x² − 1 as s = `scale` grows.
+
+    >>> [round(float(saturated_link(scale).value(2.0)), 2) for scale in (1, 100)]
+    [1.47, 3.0]
+    """
     huber = saturated_loss(scale)
     return Smooth(
         lambda x: 2 * huber.value(x) - 1, lambda x: 2 * huber.first(x), lambda x: 2 * huber.second(x)

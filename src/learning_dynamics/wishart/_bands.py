@@ -5,10 +5,10 @@ from itertools import chain
 
 import numpy as np
 
-from learning_dynamics.wishart.dyson import HAIR, resolvent
-from learning_dynamics.wishart.ends import approach, edges
-from learning_dynamics.wishart.law import BlockLaw
-from learning_dynamics.wishart.real_axis import MAX_STEPS, Solution, land
+from learning_dynamics.wishart._dyson import HAIR, resolvent
+from learning_dynamics.wishart._ends import approach, edges
+from learning_dynamics.wishart._law import BlockLaw
+from learning_dynamics.wishart._real_axis import MAX_STEPS, Solution, land
 
 _ZOOMS = 4
 _ZOOM_POINTS = 15  # each zoom is eight times finer than the last

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from learning_dynamics.arguments import Floats
-from learning_dynamics.closure.problem import Problem
-from learning_dynamics.closure.training import descend, refuse_oversize
-from learning_dynamics.closure.trajectory import Trajectory
+from learning_dynamics.closure._problem import Problem
+from learning_dynamics.closure._training import descend, refuse_oversize
+from learning_dynamics.closure._trajectory import Trajectory
 
 _NEGLIGIBLE = 1e-10  # of a force's size: a smaller new part is rounding error
 _WORTH_OPENING = 3.0  # in units of the quadrature noise, 1/√points

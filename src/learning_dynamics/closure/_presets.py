@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from learning_dynamics.closure.problem import Problem
+from learning_dynamics.closure._problem import Problem
 from learning_dynamics.network import Parameters, saturated_link, saturated_loss
 
 

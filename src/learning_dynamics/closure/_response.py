@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from learning_dynamics.arguments import Floats
-from learning_dynamics.closure.problem import Problem
-from learning_dynamics.closure.trajectory import Trajectory
+from learning_dynamics.closure._problem import Problem
+from learning_dynamics.closure._trajectory import Trajectory
 
 MAX_DERIVATIVES = 2**28  # pathwise derivatives held at once: 2 GB
 
@@ -73,7 +73,14 @@ class ResponseTracker:
 
 
 def response(trajectory: Trajectory) -> Response:
-    """R_g, R_W and Ω along a solution or a run. The cost grows as the cube of the number of steps."""
+    """R_g, R_W and Ω along a solution or a run. The cost grows as the cube of the number of steps.
+
+    >>> from dataclasses import replace
+    >>> from learning_dynamics.closure import preset, solve
+    >>> solution = solve(replace(preset("gd"), steps=2), rng=np.random.default_rng(0), points=256)
+    >>> response(solution).of_weights[1, 0].diagonal()  # one step of GD responds by −η
+    array([-1.2, -1.2, -1.2])
+    """
     problem, weights = trajectory.problem, trajectory.weights
     tracker = ResponseTracker(problem, len(trajectory.inputs))
     for t, gradient in enumerate(trajectory.gradients):

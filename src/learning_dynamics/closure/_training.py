@@ -5,16 +5,22 @@ from collections.abc import Callable
 import numpy as np
 
 from learning_dynamics.arguments import Floats, array
-from learning_dynamics.closure.problem import Problem
-from learning_dynamics.closure.response import ResponseTracker
-from learning_dynamics.closure.trajectory import Trajectory
+from learning_dynamics.closure._problem import Problem
+from learning_dynamics.closure._response import ResponseTracker
+from learning_dynamics.closure._trajectory import Trajectory
 from learning_dynamics.network import Parameters
 
 MAX_ENTRIES = 2**28  # of an input matrix: 2 GB
 
 
 def simulate(problem: Problem, dimension: int, *, rng: np.random.Generator) -> Trajectory:
-    """Draw n = `problem.sample_ratio`·d Gaussian inputs of dimension d = `dimension`, and `train` on them."""
+    """Draw n = `problem.sample_ratio`·d Gaussian inputs of dimension d = `dimension`, and `train` on them.
+
+    >>> from learning_dynamics.closure import preset
+    >>> run = simulate(preset("gd"), 100, rng=np.random.default_rng(0))
+    >>> run.inputs.shape, run.losses[[0, -1]].round(1)
+    ((800, 100), array([0.2, 0. ]))
+    """
     if dimension < problem.student.widths.k:
         raise ValueError(f"the dimension must be at least the student's {problem.student.widths.k} columns")
     examples = round(problem.sample_ratio * dimension)
@@ -23,7 +29,12 @@ def simulate(problem: Problem, dimension: int, *, rng: np.random.Generator) -> T
 
 
 def train(problem: Problem, inputs: Floats) -> Trajectory:
-    """Train the student on the teacher's outputs at the n × d `inputs`, with G = (1/n) Σ g xᵀ."""
+    """Train the student on the teacher's outputs at the n × d `inputs`, with G = (1/n) Σ g xᵀ.
+
+    >>> from learning_dynamics.closure import preset
+    >>> train(preset("gd"), np.random.default_rng(0).normal(size=(80, 10))).weights.shape
+    (31, 3, 10)
+    """
     inputs = array("inputs", inputs, None, None)
     return descend(problem, inputs, lambda forces: forces.T @ inputs / len(inputs))
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from learning_dynamics.wishart.dyson import (
+from learning_dynamics.wishart._dyson import (
     HAIR,
     ConvergenceError,
     apply_inverse,
@@ -18,7 +18,7 @@ from learning_dynamics.wishart.dyson import (
     linearize_definite,
     resolvent,
 )
-from learning_dynamics.wishart.law import Array, BlockLaw, symmetric_part
+from learning_dynamics.wishart._law import Array, BlockLaw, symmetric_part
 
 MAX_STEPS = 200
 TOLERANCE = 1e-13  # on z, in units of |z| + E‖T‖

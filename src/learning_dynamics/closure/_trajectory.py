@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from learning_dynamics.arguments import Floats
-from learning_dynamics.closure.problem import Problem
+from learning_dynamics.closure._problem import Problem
 from learning_dynamics.network import ExampleDerivatives, Parameters
 
 

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from learning_dynamics.bbp.branch import Spike, require_strength
+from learning_dynamics.bbp._branch import Spike, require_strength
 from learning_dynamics.wishart import ConvergenceError
-from learning_dynamics.wishart.law import Array
+from learning_dynamics.wishart._law import Array
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ import numpy as np
 
 from learning_dynamics import wishart
 from learning_dynamics.arguments import Floats
-from learning_dynamics.closure.dmft import Solution
+from learning_dynamics.closure._dmft import Solution
 
 _FAR_SCALES = (2.0, 4.0, 16.0)  # in standard deviations: stand-ins for the Gaussian's unbounded support
 _FAR_POINTS = 1024
@@ -31,6 +31,11 @@ def fresh_law(solution: Solution, t: float, *, points: int = 4096, spread: float
 
     A `spread` above one widens the points by that factor and weights them back, which resolves the large
     blocks that shape the right edge. The law's atoms then have unequal weights.
+
+    >>> from learning_dynamics.closure import preset, solve
+    >>> solution = solve(preset("gd"), rng=np.random.default_rng(0), points=2048)
+    >>> fresh_law(solution, 10).blocks.atoms.shape
+    (2048, 3, 3)
     """
     _require_solution(solution)
     if not 1 <= spread <= 3:
@@ -52,6 +57,12 @@ def same_data_law(solution: Solution, t: float) -> HessianLaw:
         F = E[K ⊗ x xᵀ] + E[K ⊗ x fᵀ] (αB ⊗ I − E[K ⊗ f fᵀ])⁻¹ E[K ⊗ f xᵀ].
 
     The second term is there because the data along all other directions are orthogonal to f.
+
+    >>> from learning_dynamics.closure import preset, solve
+    >>> solution = solve(preset("gd"), rng=np.random.default_rng(0), points=2048)
+    >>> fresh, same = (law(solution, 20).blocks.mean.trace() for law in (fresh_law, same_data_law))
+    >>> bool(same > fresh)  # training has fitted these examples, and the loss bends most near zero
+    True
     """
     _require_solution(solution)
     problem = solution.problem

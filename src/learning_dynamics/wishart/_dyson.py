@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from learning_dynamics.arguments import floats
-from learning_dynamics.wishart.law import Array, BlockLaw, symmetric_part
+from learning_dynamics.wishart._law import Array, BlockLaw, symmetric_part
 
 _RESIDUAL = 1e-12  # |K(B) − z| at which Newton stops, in units of |z| + E‖T‖
 HAIR = 1e-9  # the height above the real axis that stands for the limit, in units of E‖T‖
@@ -124,6 +124,9 @@ def resolvent(law: BlockLaw, z: ArrayLike, *, max_steps: int = 200) -> Array:
     """S(z) = B(z)⁻¹, the limit of the p×p matrix of normalised block traces of (H − z)⁻¹, for Im z > 0.
 
     The result has shape `z.shape + (p, p)`. For a real z outside the support, use `solve`.
+
+    >>> resolvent(BlockLaw([1], alpha=1), 2 + 1e-12j).round(9)
+    array([[-0.5+0.5j]])
     """
     points = np.asarray(z, dtype=np.complex128)
     if not (np.isfinite(points) & (points.imag > 0)).all():
@@ -142,6 +145,10 @@ def stieltjes(law: BlockLaw, z: ArrayLike, *, max_steps: int = 200) -> Array:
 
 
 def density(law: BlockLaw, x: ArrayLike, *, max_steps: int = 200) -> Array:
-    """ρ(x) = Im m(x + iη)/π, at η = 1e-9 E‖T‖. A point mass at zero shows as a spike of that width."""
+    """ρ(x) = Im m(x + iη)/π, at η = 1e-9 E‖T‖. A point mass at zero shows as a spike of that width.
+
+    >>> (2 * np.pi * density(BlockLaw([1], alpha=1), [2.0, 5.0])).round(6)
+    array([1., 0.])
+    """
     points = floats("x", x) + 1j * HAIR * law.scale
     return np.asarray(stieltjes(law, points, max_steps=max_steps).imag / np.pi)

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from learning_dynamics.arguments import Floats, finite
-from learning_dynamics.hermite.polynomials import basis
-from learning_dynamics.hermite.population import Geometry, matching
-from learning_dynamics.hermite.quadrature import refined_moments
+from learning_dynamics.hermite._polynomials import basis
+from learning_dynamics.hermite._population import Geometry, matching
+from learning_dynamics.hermite._quadrature import refined_moments
 from learning_dynamics.network import Parameters, Smooth, forward, output_derivatives
 
 MAX_PARAMETERS = 80  # the bracket for ε₂ holds size⁴ numbers: 330 MB at this size
@@ -67,6 +67,12 @@ def truncation(
     θ ↦ f must be twice continuously differentiable into L², which rules out ReLU. The grid is refined until
     the results change by at most `tolerance`, relative to the largest L² norm among f, f − f* and f's
     derivatives. If that takes over `max_nodes` nodes, a ValueError says so.
+
+    >>> from learning_dynamics.network import QUADRATIC, Widths
+    >>> theta = Widths(1, 1, 1).unflatten([1, 0, 0, 1, 0, 0, 1, 0])  # He₄ + 4 He₂ + 1
+    >>> cut = truncation(theta, lambda z: 0 * z[:, 0], link=QUADRATIC, degree=2)
+    >>> round(cut.risk, 6), round(cut.truncated.risk, 6), round(cut.epsilon0**2, 6)
+    (28.5, 16.5, 24.0)
     """
     theta = theta.as_numpy()
     k, size = theta.widths.k, theta.widths.size

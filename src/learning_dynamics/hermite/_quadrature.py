@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from learning_dynamics.arguments import Floats
-from learning_dynamics.hermite.polynomials import Basis
+from learning_dynamics.hermite._polynomials import Basis
 
 _FINEST_STEP = 1e-3
 _CHUNK = 512  # nodes evaluated at once

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from learning_dynamics.bbp.branch import Spike, require_strength
-from learning_dynamics.wishart.law import Array
+from learning_dynamics.bbp._branch import Spike, require_strength
+from learning_dynamics.wishart._law import Array
 
 
 class BetaEnsemble:

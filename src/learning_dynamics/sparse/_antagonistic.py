@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from learning_dynamics.wishart.law import Array
+from learning_dynamics.wishart._law import Array
 
 
 def cavity_step(z: Array, diagonal: Array, children: Any, g: Array, h: Array) -> tuple[Array, Array]:
@@ -14,6 +14,10 @@ def cavity_step(z: Array, diagonal: Array, children: Any, g: Array, h: Array) ->
 
     `children` is a dense or sparse matrix of zeros and ones, with a row a site. `g` and `h` have a row a
     child and a column for each z. On a tree, g is the root's entry of (z − A)⁻¹.
+
+    >>> leaf = np.array([[0.5]])  # one child, with g = h = 1/2
+    >>> cavity_step(np.array([1.5]), np.zeros(1), np.ones((1, 1)), leaf, leaf)
+    (array([[0.5]]), array([[0.125]]))
     """
     parent = 1 / (z - diagonal[:, None] + children @ g)
     return parent, (parent.real**2 + parent.imag**2) * (children @ h)
