@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from learning_dynamics import closure, phases
+from learning_dynamics import DivergenceError, closure, phases
 
 SCALES = (1, 2, 4, 8, 16, 64, math.inf)
 POINTS = (4096, 16384)
@@ -26,7 +26,7 @@ def sectors(trajectory):
 
 
 def theory(problem, points, rng):
-    solution = closure.solve(problem, rng=rng, points=points)
+    solution = closure.solve(problem, rng=rng, points=points, compress=True)
     print(f"  {points} points: errors {listed(sectors(solution))}")
     print(f"    clocks {listed(list(phases.clocks(solution).values()))}")
     if points == POINTS[0]:
@@ -45,7 +45,7 @@ def runs(problem, dimension, rng):
     for _ in range(RUNS):
         try:
             finished.append(sectors(closure.simulate(problem, dimension, rng=rng)))
-        except ValueError:
+        except DivergenceError:
             continue
     errors = f", errors {listed(np.mean(finished, axis=0))}" if finished else ""
     print(f"  d = {dimension}: {len(finished)} of {RUNS} runs did not diverge{errors}")
@@ -59,7 +59,7 @@ def main():
         for points in POINTS:
             try:
                 theory(problem, points, rng)
-            except (ValueError, RuntimeError) as error:
+            except ArithmeticError as error:
                 print(f"  {points} points: {error}")
         for dimension in DIMENSIONS:
             runs(problem, dimension, rng)

@@ -60,7 +60,7 @@ def main(ratios, steps, every, points, seed, cluster, out):
             )
             try:
                 diagrams[name] = phases.diagram(replace(problem, steps=steps), alphas, rng=rng, **options)
-            except ValueError as error:
+            except (ValueError, ArithmeticError) as error:
                 raise click.ClickException(str(error)) from error
             for side in SIDES:
                 found = diagrams[name].phases(side)

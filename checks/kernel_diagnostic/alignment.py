@@ -4,8 +4,7 @@ import numpy as np
 
 import ledger
 from checks.kernel_diagnostic.family import replays
-from learning_dynamics import kernels
-from learning_dynamics.arguments import Floats
+from learning_dynamics import Floats, kernels
 
 
 def _changes(runs: list[kernels.Evolution]) -> Floats:

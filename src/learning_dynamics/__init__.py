@@ -2,6 +2,11 @@
 
 from importlib.util import find_spec
 
+from learning_dynamics._arrays import Array, Floats, Integers, Numbers
+from learning_dynamics._errors import ConvergenceError, DivergenceError
+
+__all__ = ["Array", "ConvergenceError", "DivergenceError", "Floats", "Integers", "Numbers"]
+
 if _missing := [name for name in ("jax", "optax") if find_spec(name) is None]:
     raise ModuleNotFoundError(
         f"learning_dynamics needs {' and '.join(_missing)}. Install claim-ledger with its extra `dynamics`: "

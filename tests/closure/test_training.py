@@ -4,7 +4,7 @@ import jax
 import numpy as np
 import pytest
 
-from learning_dynamics import closure, muon, network
+from learning_dynamics import DivergenceError, closure, muon, network
 
 
 @pytest.mark.parametrize("name", ["gd", "muon-polar", "muon-third", "muon-detaching"])
@@ -99,7 +99,7 @@ def test_bad_arguments_are_refused(short, rng):
 @pytest.mark.filterwarnings("error")
 def test_divergence_is_reported(rng):
     problem = replace(closure.preset("gd"), link=network.QUADRATIC, loss=network.SQUARED_LOSS)
-    with pytest.raises(ValueError, match=r"diverged at step \d+"):
+    with pytest.raises(DivergenceError, match=r"diverged at step \d+"):
         closure.simulate(problem, 20, rng=rng)
-    with pytest.raises(ValueError, match=r"diverged at step \d+"):
+    with pytest.raises(DivergenceError, match=r"diverged at step \d+"):
         closure.solve(problem, rng=rng, points=1024)

@@ -85,7 +85,6 @@ def test_float32_jax_parameters_keep_their_precision(theta):
     assert hermite.coefficients(single).dtype == np.float32
     assert_allclose(hermite.coefficients(single), hermite.coefficients(single.as_numpy()), rtol=1e-4)
     assert hermite.geometry(single, single).coefficients.dtype == np.float64
-    assert hermite.coefficients(single).dtype == np.float64
 
 
 def test_an_empty_sector_certifies_nothing(theta):

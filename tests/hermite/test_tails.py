@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from learning_dynamics import hermite
+from learning_dynamics import ConvergenceError, hermite
 from learning_dynamics.network import ERF, QUADRATIC, TANH, Smooth, Widths, forward
 
 RELU = Smooth(lambda x: np.maximum(x, 0), lambda x: np.heaviside(x, 0.5), np.zeros_like)
@@ -85,5 +85,6 @@ def test_the_bracket_is_narrow():
 )
 def test_what_cannot_be_computed_is_refused(widths, options, message):
     student, teacher = pair(widths)
-    with pytest.raises(ValueError, match=message):
+    unconverged = any(word in message for word in ("grid", "still"))
+    with pytest.raises(ConvergenceError if unconverged else ValueError, match=message):
         hermite.truncation(student, **{"teacher": teacher, "link": TANH, **options})

@@ -6,8 +6,7 @@ import numpy as np
 
 import ledger
 from checks.three_layer.dynamics.curve_figures import curves
-from learning_dynamics import amp, muon
-from learning_dynamics.arguments import Floats
+from learning_dynamics import Floats, amp, muon
 
 
 def wigner(size: int, rng: np.random.Generator) -> Floats:

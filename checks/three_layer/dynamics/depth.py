@@ -4,8 +4,7 @@ import numpy as np
 
 import ledger
 from checks.three_layer.dynamics.curve_figures import curves
-from learning_dynamics import depth
-from learning_dynamics.arguments import Floats
+from learning_dynamics import Floats, depth
 
 DIMENSION = 16
 LINK = np.array([0, 1, 0.5])

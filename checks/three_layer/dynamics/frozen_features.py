@@ -6,8 +6,7 @@ import numpy as np
 
 import ledger
 from checks.three_layer.dynamics.curve_figures import curves
-from learning_dynamics import dmft
-from learning_dynamics.arguments import Floats
+from learning_dynamics import Floats, dmft
 
 MODEL = dmft.Regression(ratio=2, spectrum=(2, 1, 0.5, 0.5), noise_variance=0.25, ridge=0.05)
 SCHEDULE = np.linspace(0.15, 0.35, 20)

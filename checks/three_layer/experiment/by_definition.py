@@ -7,8 +7,7 @@ import numpy as np
 from checks.three_layer.geometry.instances import Instance
 from checks.three_layer.geometry.routes.definition import LINKS, backpropagated, output, unpack
 from checks.three_layer.geometry.routes.nodal import Nodal
-from learning_dynamics import experiment
-from learning_dynamics.arguments import Floats
+from learning_dynamics import Floats, experiment
 
 STEPS = 20  # Muon amplifies rounding, so trajectories are compared only this far
 

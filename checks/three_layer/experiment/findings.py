@@ -5,8 +5,7 @@ import numpy as np
 import ledger
 from checks.three_layer.experiment.campaign import SPECTRA_AT, campaign
 from checks.three_layer.experiment.instance import contrasts
-from learning_dynamics import experiment
-from learning_dynamics.arguments import Floats
+from learning_dynamics import Floats, experiment
 
 OPTIMIZERS = ("GD", "Muon")
 

@@ -8,8 +8,7 @@ import numpy as np
 import ledger
 from checks.three_layer.experiment.by_definition import ARMS, STEPS, errors, trained
 from checks.three_layer.experiment.campaign import UNTUNED, campaign
-from learning_dynamics import experiment, hermite
-from learning_dynamics.arguments import Floats
+from learning_dynamics import Floats, experiment, hermite
 
 DOMINANCE = 3  # a ratio of risks
 PAIRS = {256: 40, 1024: 100, 4096: 40}  # by sample size, with the campaign's twenty

@@ -6,8 +6,7 @@ import numpy as np
 
 import ledger
 from checks.three_layer.experiment.by_definition import STEPS, Arm, trained
-from learning_dynamics import experiment, muon
-from learning_dynamics.arguments import Floats
+from learning_dynamics import Floats, experiment, muon
 
 
 def _restarted(one: experiment.Instance, flat: Floats, arm: Arm, omega: float) -> list[Floats]:

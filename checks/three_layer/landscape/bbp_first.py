@@ -8,8 +8,7 @@ import numpy as np
 import ledger
 from checks.three_layer.dynamics.curve_figures import curves
 from checks.three_layer.landscape import direct_search
-from learning_dynamics import wishart
-from learning_dynamics.arguments import Floats
+from learning_dynamics import Floats, wishart
 from learning_dynamics.landscape import EquatorMinima, Loss, equator_minima, phase_retrieval_loss
 
 LOSS = phase_retrieval_loss(0.01)

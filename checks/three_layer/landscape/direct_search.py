@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from learning_dynamics.arguments import Floats
+from learning_dynamics import Floats
 from learning_dynamics.landscape import Loss
 
 

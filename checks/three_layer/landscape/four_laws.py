@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 import ledger
 from checks.three_layer.dynamics.curve_figures import curves
-from learning_dynamics.arguments import Floats
+from learning_dynamics import Floats
 from learning_dynamics.landscape import CircleLosses, HessianLaws, hessian_laws
 
 

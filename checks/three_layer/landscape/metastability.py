@@ -4,8 +4,7 @@ import numpy as np
 
 import ledger
 from checks.three_layer.dynamics.curve_figures import curves
-from learning_dynamics import amp
-from learning_dynamics.arguments import Floats
+from learning_dynamics import Floats, amp
 
 DENSITY, NOISE, SIZE = 0.3, 1e-8, 1000
 HARD, EASY = 0.4, 0.7  # measurements for each unknown

@@ -9,8 +9,7 @@ from checks.three_layer.phases import networks, protocol, theory
 from checks.three_layer.phases.comparisons import by_size, distance, errors_fall, mean_at_largest, run_errors
 from checks.three_layer.phases.networks import LOCATION, WEIGHT
 from checks.three_layer.phases.protocol import CELLS, OPTIMIZERS, SIDES, SPECTRUM_TIMES, VISIBLE_WEIGHT
-from learning_dynamics import phases
-from learning_dynamics.arguments import Floats
+from learning_dynamics import Floats, phases
 
 
 @ledger.randomized

@@ -7,7 +7,7 @@ import numpy as np
 import ledger
 from checks.three_layer.closure import trends
 from checks.three_layer.phases.protocol import FALLING, SIZES
-from learning_dynamics.arguments import Floats
+from learning_dynamics import Floats
 
 
 def mean_at_largest(samples: Floats) -> Floats:

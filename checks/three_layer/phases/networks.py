@@ -10,8 +10,7 @@ from scipy.sparse.linalg import eigsh
 import ledger
 from checks.three_layer.phases import protocol
 from checks.three_layer.phases.protocol import SECTOR_TIMES, SPECTRUM_TIMES, Cell
-from learning_dynamics import closure, phases
-from learning_dynamics.arguments import Floats
+from learning_dynamics import Floats, closure, phases
 
 Measured = dict[str, Floats]  # each quantity is indexed by size, then by run
 LOCATION, WEIGHT = 0, 1  # along the last axis of `outermost_modes`

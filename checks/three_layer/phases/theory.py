@@ -5,8 +5,7 @@ import numpy as np
 import ledger
 from checks.three_layer.phases import protocol
 from checks.three_layer.phases.protocol import SIDES, SPECTRUM_TIMES, Cell
-from learning_dynamics import closure, phases, wishart
-from learning_dynamics.arguments import Floats
+from learning_dynamics import Floats, closure, phases, wishart
 
 _POINTS = 4096
 _ROUGH = 1024  # enough for a wrong theory's sector errors, whose error is far above the quadrature's

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from checks.three_layer.spectra.bulk_figures import BLUE, GREEN, ORANGE, PURPLE, canvas
-from learning_dynamics import bbp
-from learning_dynamics.wishart.law import Array
+from learning_dynamics import Numbers, bbp
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -20,7 +19,7 @@ def _overlap(spike: bbp.Spike | None) -> float:
 
 
 def _curves_and_points(
-    x: Array, curves: Mapping[str, Array], at: Sequence[float], points: Array, **labels: str
+    x: Numbers, curves: Mapping[str, Numbers], at: Sequence[float], points: Numbers, **labels: str
 ) -> "Figure":
     figure = canvas()
     axes = figure.subplots()
@@ -33,7 +32,7 @@ def _curves_and_points(
 
 
 def regimes(
-    model: bbp.TransientModel, strengths: Sequence[float], times: Sequence[float], overlaps: Array
+    model: bbp.TransientModel, strengths: Sequence[float], times: Sequence[float], overlaps: Numbers
 ) -> "Figure":
     dense = np.geomspace(1e-3, 1e3, 150)
     baths = [model.at(time) for time in dense]
@@ -43,13 +42,13 @@ def regimes(
     )
 
 
-def cascade(dense: Array, theory: Array, alphas: Sequence[float], sampled: Array) -> "Figure":
+def cascade(dense: Numbers, theory: Numbers, alphas: Sequence[float], sampled: Numbers) -> "Figure":
     curves = {f"feature {j + 1}": curve for j, curve in enumerate(theory.T)}
     return _curves_and_points(dense, curves, alphas, sampled.T, xlabel="α = n/d", ylabel="overlap")
 
 
 def precursors(
-    ensemble: bbp.BetaEnsemble, strength: float, found: Mapping[int, Array], ordinary: Mapping[int, Array]
+    ensemble: bbp.BetaEnsemble, strength: float, found: Mapping[int, Numbers], ordinary: Mapping[int, Numbers]
 ) -> "Figure":
     figure, grid = canvas(), np.linspace(2, 6, 300)
     limit, finite = figure.subplots(1, 2)

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from learning_dynamics import wishart
-from learning_dynamics.wishart.law import Array
+from learning_dynamics import Numbers, wishart
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -21,7 +20,7 @@ def canvas() -> "Figure":
 
 
 def density(
-    spectra: Sequence[Array],
+    spectra: Sequence[Numbers],
     law: wishart.BlockLaw,
     *,
     wrong: wishart.BlockLaw | None = None,
@@ -41,7 +40,7 @@ def density(
     return figure
 
 
-def sparse_support(panels: Sequence[tuple[float, Array, Array, Array, Array]]) -> "Figure":
+def sparse_support(panels: Sequence[tuple[float, Numbers, Numbers, Numbers, Numbers]]) -> "Figure":
     figure = canvas()
     for axes, (disorder, spectrum, x, y, growth) in zip(figure.subplots(1, len(panels)), panels, strict=True):
         axes.scatter(spectrum.real, abs(spectrum.imag), s=3, color="0.45", linewidths=0, rasterized=True)

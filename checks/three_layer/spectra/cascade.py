@@ -4,18 +4,17 @@ import numpy as np
 
 import ledger
 from checks.three_layer.spectra import branch_figures
-from learning_dynamics import wishart
-from learning_dynamics.wishart.law import Array
+from learning_dynamics import Numbers, wishart
 
 FEATURES, ALPHAS = 4, (2, 8, 32, 128)
 
 
-def _weight(z: Array) -> Array:
+def _weight(z: Numbers) -> Numbers:
     """T = tanh Σ (z_j² − 1)/(2j)."""
     return np.asarray(np.tanh((z**2 - 1) @ (0.5 / np.arange(1, FEATURES + 1))))
 
 
-def _binned_law() -> tuple[Array, Array, Array]:
+def _binned_law() -> tuple[Numbers, Numbers, Numbers]:
     """T in 100 bins, with each bin's mass and E[z zᵀ | bin], which is diagonal as T is even in each z_j."""
     axis = np.arange(0.2, 5.2, 0.4)
     z = np.stack(np.meshgrid(*[axis] * FEATURES), axis=-1).reshape(-1, FEATURES)
@@ -26,14 +25,14 @@ def _binned_law() -> tuple[Array, Array, Array]:
     return atoms, total, np.transpose(squares)[:, :, None] * np.eye(FEATURES)
 
 
-def _recovered(alpha: int, d: int, rng: np.random.Generator) -> Array:
+def _recovered(alpha: int, d: int, rng: np.random.Generator) -> Numbers:
     """The weight of each feature (rows) in each of the top eigenvectors (columns) of (1/n) Σ T x xᵀ."""
     x = rng.standard_normal((alpha * d, FEATURES + d))
     vectors = np.linalg.eigh(x.T * _weight(x[:, :FEATURES]) @ x)[1]
     return np.asarray(vectors[:FEATURES, : -FEATURES - 1 : -1] ** 2)
 
 
-def _overlaps(found: wishart.Outliers) -> Array:
+def _overlaps(found: wishart.Outliers) -> Numbers:
     return np.array([sum(root.overlap_on([j]) for root in found.roots) for j in range(FEATURES)])
 
 

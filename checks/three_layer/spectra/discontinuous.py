@@ -8,8 +8,7 @@ import sympy
 
 import ledger
 from checks.three_layer.spectra import branch_figures
-from learning_dynamics import bbp, wishart
-from learning_dynamics.wishart.law import Array
+from learning_dynamics import Numbers, bbp, wishart
 
 
 def _quadrature_law(alpha: float) -> wishart.BlockLaw:
@@ -23,7 +22,7 @@ def _roots(at: wishart.Edge, strength: float) -> wishart.Outliers:
     return wishart.schur_roots(at, wishart.teacher_kernel(law, np.full((len(law.atoms), 1, 1), strength)))
 
 
-def _tops(draw: Callable[[], Array], count: int) -> Array:
+def _tops(draw: Callable[[], Numbers], count: int) -> Numbers:
     """For each draw, the top eigenvalue and its eigenvector's weight on the first coordinate."""
     from scipy.linalg import eigh
 
@@ -68,7 +67,7 @@ def sampled_jump(ev: ledger.Evidence) -> None:
         ev.agrees(_tops(lambda: _marchenko_pastur(3, d, ev.rng), 40)[:, 1], ensemble.jump, atol=0.03)
 
 
-def _marchenko_pastur(strength: float, d: int, rng: np.random.Generator) -> Array:
+def _marchenko_pastur(strength: float, d: int, rng: np.random.Generator) -> Numbers:
     """T = 1 and α = 1/4, whose threshold is also 3."""
     n = round(d / 4)
     teacher = np.sqrt(strength) * rng.standard_normal((n, 1))

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from learning_dynamics import Numbers
 from learning_dynamics.wishart import BlockLaw, sample
-from learning_dynamics.wishart.law import Array
 
 ATOMS, COUNTS, ALPHA = [[[2, 1], [1, -1]], [[-1, 0], [0, 1]], [[1, -1], [-1, 3]]], [2, 1, 1], 3
 
@@ -18,13 +18,13 @@ def pooled(law: BlockLaw) -> BlockLaw:
     return BlockLaw(np.linalg.eigvalsh(law.atoms).ravel(), weights=law.weights.repeat(law.p), alpha=law.alpha)
 
 
-def sample_independently(law: BlockLaw, d: int, rng: np.random.Generator) -> Array:
+def sample_independently(law: BlockLaw, d: int, rng: np.random.Generator) -> Numbers:
     """A block Wishart matrix whose blocks are drawn independently, and not in exact proportions."""
     counts = rng.multinomial(round(law.alpha * d), law.weights)
     return sample(BlockLaw(law.atoms, weights=counts, alpha=law.alpha), d, rng)
 
 
-def iterated_blocks(z: complex) -> Array:
+def iterated_blocks(z: complex) -> Numbers:
     """T (I + S T/α)⁻¹ for the noncommuting law, by plain iteration of S⁻¹ = E[T (I + S T/α)⁻¹] − z."""
     atoms = blocks = np.array(ATOMS, dtype=float)
     for _ in range(600):
@@ -33,6 +33,6 @@ def iterated_blocks(z: complex) -> Array:
     return blocks
 
 
-def parts(values: Array | np.complexfloating) -> Array:
+def parts(values: Numbers | np.complexfloating) -> Numbers:
     """Real and imaginary parts, along a new last axis."""
     return np.stack([values.real, values.imag], axis=-1)

@@ -5,8 +5,7 @@ import sympy
 
 import ledger
 from checks.three_layer.spectra.laws import COUNTS, iterated_blocks, noncommuting
-from learning_dynamics import wishart
-from learning_dynamics.wishart.law import Array
+from learning_dynamics import Numbers, wishart
 
 TEACHER = np.array([[2.0, 0.5], [3.0, -2.0], [-0.5, 3.5]])  # z, for each atom of the noncommuting law
 
@@ -41,7 +40,7 @@ def finite_roots(ev: ledger.Evidence) -> None:
         ev.close(np.linalg.eigvalsh(a)[-1], values[-1], rtol=1e-8)
 
 
-def _iterated_kernel(location: complex) -> Array:
+def _iterated_kernel(location: complex) -> Numbers:
     terms = [
         np.kron(block, np.outer(z, z)) for block, z in zip(iterated_blocks(location), TEACHER, strict=True)
     ]

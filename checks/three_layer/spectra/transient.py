@@ -5,8 +5,7 @@ import numpy as np
 import ledger
 from checks.three_layer.spectra import branch_figures
 from checks.three_layer.spectra.laws import parts
-from learning_dynamics import bbp
-from learning_dynamics.wishart.law import Array
+from learning_dynamics import Numbers, bbp
 
 VARIANCES, STRENGTHS = [1, 0.02], (0.5, 2.5, 8.0)
 TIMES = np.geomspace(1e-3, 1e3, 49)
@@ -19,7 +18,7 @@ def semigroup(ev: ledger.Evidence) -> None:
     for samples in (7, 3):  # XXᵀ is invertible, then singular
         start, x, y = (ev.rng.standard_normal(shape) for shape in ((4, 5), (5, samples), (4, samples)))
 
-        def velocity(_: float, a: Array, x: Array = x, y: Array = y) -> Array:
+        def velocity(_: float, a: Numbers, x: Numbers = x, y: Numbers = y) -> Numbers:
             return np.ravel((y - a.reshape(4, 5) @ x) @ x.T)
 
         times = [0.1, 0.3, 2.0]
@@ -54,7 +53,7 @@ def rank_two_determinant(ev: ledger.Evidence) -> None:
     ev.close(bath.noise, 0.5 * np.exp([-4, -0.4]) + learned**2 / [1, 0.1], rtol=1e-13, label="variances")
     directions, signal = np.array([[1, 1], learned]), np.array([[0, 1], [1, 0]]) / 2
 
-    def projected(z: float) -> Array:  # the bath's resolvent on the span of v and fv
+    def projected(z: float) -> Numbers:  # the bath's resolvent on the span of v and fv
         return np.asarray(directions * [0.25, 0.75] * bath.green(z) @ directions.T)
 
     spike = bath.outlier(strength) or ev.inconclusive("There is no outlier to compare.")

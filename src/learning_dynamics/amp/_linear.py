@@ -3,8 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from learning_dynamics._arguments import array, count, non_negative, positive
+from learning_dynamics._arrays import Floats
+from learning_dynamics._errors import DivergenceError
 from learning_dynamics.amp._scalar import Denoiser, SparsePrior
-from learning_dynamics.arguments import Floats, array, count, non_negative, positive
 
 
 def amp(
@@ -28,8 +30,11 @@ def amp(
     count("steps", steps)
     estimates, residual = np.zeros((steps + 1, design.shape[1])), observed
     for step in range(steps):
-        field = estimates[step] + design.T @ residual
-        estimates[step + 1], slope = denoiser(field, float(np.mean(residual**2)))
+        with np.errstate(over="ignore"):
+            variance = float(np.mean(residual**2))
+        if not np.isfinite(variance):
+            raise DivergenceError(f"The residual overflows at step {step}. Check the design's variance, 1/m.")
+        estimates[step + 1], slope = denoiser(estimates[step] + design.T @ residual, variance)
         reaction = slope.sum() / len(design) if onsager else 0
         residual = observed - design @ estimates[step + 1] + reaction * residual
     return estimates[1:]
@@ -91,7 +96,7 @@ def vamp(
     def send(mean: Floats, variance: float, field: Floats, precision: float) -> tuple[Floats, float]:
         gained = 1 / variance - precision
         if not gained > 0:
-            raise ArithmeticError(
+            raise DivergenceError(
                 "A VAMP stage lost precision. Check that the prior and noise_variance describe the data, "
                 "or use a larger problem."
             )

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from learning_dynamics._arguments import array, count, non_negative, symmetric
+from learning_dynamics._arrays import Floats
 from learning_dynamics.amp._scalar import normal_quadrature
-from learning_dynamics.arguments import Floats, array, count, non_negative, symmetric
 
 
 @dataclass(frozen=True)

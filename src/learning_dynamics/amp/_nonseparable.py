@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from learning_dynamics.arguments import Floats, array, count, symmetric
+from learning_dynamics._arguments import array, count, symmetric
+from learning_dynamics._arrays import Floats
 
 MatrixDenoiser = Callable[[Floats], tuple[Floats, float]]
 """Maps a field h to f(h), of the same shape, and to the divergence Σ_ij ∂f_ij/∂h_ij."""

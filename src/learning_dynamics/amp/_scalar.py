@@ -6,7 +6,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from learning_dynamics.arguments import Floats, count, non_negative
+from learning_dynamics._arguments import count, non_negative
+from learning_dynamics._arrays import Floats
 
 Denoiser = Callable[[Floats, float], tuple[Floats, Floats]]
 """Maps (r, τ²) to the estimate η(r) and its slope η′(r), entry by entry."""

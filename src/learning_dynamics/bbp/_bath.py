@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from learning_dynamics._arrays import Numbers
+from learning_dynamics._errors import ConvergenceError
 from learning_dynamics.bbp._branch import Spike, require_strength
-from learning_dynamics.wishart import ConvergenceError
-from learning_dynamics.wishart._law import Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,11 +21,11 @@ class Bath:
     Get one from `TransientModel.at`.
     """
 
-    fractions: Array  # π
-    learned: Array  # f
-    noise: Array  # s
+    fractions: Numbers  # π
+    learned: Numbers  # f
+    noise: Numbers  # s
 
-    def green(self, z: ArrayLike, *, max_steps: int = 100_000) -> Array:
+    def green(self, z: ArrayLike, *, max_steps: int = 100_000) -> Numbers:
         """g(z), of shape `z.shape + (blocks,)`, for z off the real axis or beyond an edge."""
         points = np.asarray(z)[..., None]
         if not np.isfinite(points).all() or ((points.imag == 0) & (np.abs(points) <= self.edge)).any():
@@ -41,7 +41,7 @@ class Bath:
             f"g(z) did not converge in {max_steps} steps. Move z further from the support."
         )
 
-    def _curve(self, r: float) -> tuple[float, Array, float, Array]:
+    def _curve(self, r: float) -> tuple[float, Numbers, float, Numbers]:
         """z and g at the parameter r, then their derivatives in r."""
         poles = 1 / (1 - r * self.noise)
         m, m_slope = float(self.fractions @ poles), float(self.fractions @ (self.noise * poles**2))
@@ -61,7 +61,7 @@ class Bath:
         """The right end of the support, which is symmetric about zero."""
         return float(self._curve(self._edge_parameter)[0])
 
-    def _moments(self, g: Array) -> Array:
+    def _moments(self, g: Numbers) -> Numbers:
         """φ = Σ π g, ψ = Σ π f g and χ = Σ π f² g."""
         return np.array([self.fractions @ (self.learned**power * g) for power in range(3)])
 

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from learning_dynamics.arguments import floats
+from learning_dynamics._arguments import floats
 
 Pattern = Literal["absent", "persistent", "transient"]
 ContactKind = Literal["continuous", "discontinuous", "unresolved"]

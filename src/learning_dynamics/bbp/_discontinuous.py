@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from learning_dynamics._arrays import Numbers
 from learning_dynamics.bbp._branch import Spike, require_strength
-from learning_dynamics.wishart._law import Array
 
 
 class BetaEnsemble:
@@ -64,7 +64,7 @@ class BetaEnsemble:
         beta = brentq(excess, self._beta, 1 + self.alpha * strength, xtol=1e-15)
         return Spike(strength * self._dressed(beta), self._overlap(beta, strength))
 
-    def sample(self, strength: float, d: int, rng: np.random.Generator) -> Array:
+    def sample(self, strength: float, d: int, rng: np.random.Generator) -> Numbers:
         """One draw of H, of size 1 + d, with the teacher's coordinate first."""
         require_strength(strength)
         n = round(self.alpha * d)

@@ -3,13 +3,14 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from learning_dynamics.arguments import floats
+from learning_dynamics._arguments import floats
+from learning_dynamics._arrays import Numbers
 from learning_dynamics.bbp._bath import Bath
 from learning_dynamics.bbp._branch import Branch, classify
-from learning_dynamics.wishart._law import Array, symmetric_part
+from learning_dynamics.wishart._law import symmetric_part
 
 
-def regression_flow(start: ArrayLike, x: ArrayLike, y: ArrayLike, times: ArrayLike) -> Array:
+def regression_flow(start: ArrayLike, x: ArrayLike, y: ArrayLike, times: ArrayLike) -> Numbers:
     """The solution of dA/dt = (Y − AX) Xᵀ from A(0) = `start`, of shape `times.shape + start.shape`.
 
     With C = XXᵀ, which may be singular, A(t) = A(0) + (Y − A(0) X) Xᵀ ∫₀ᵗ exp(−Cs) ds.
@@ -50,7 +51,7 @@ class TransientModel:
             raise ValueError(f"fractions must be {len(self.variances)} positive numbers, one a block.")
         if not 0 < initial_variance < np.inf:
             raise ValueError(f"initial_variance must be positive and finite, not {initial_variance}.")
-        self.fractions: Array = shares / shares.sum()
+        self.fractions: Numbers = shares / shares.sum()
         self.initial_variance = initial_variance
 
     def at(self, time: float) -> Bath:
@@ -70,7 +71,7 @@ class TransientModel:
 
         return classify(lambda time: self.at(time).margin(strength), overlap, times)
 
-    def sample(self, strength: float, times: ArrayLike, size: int, rng: np.random.Generator) -> Array:
+    def sample(self, strength: float, times: ArrayLike, size: int, rng: np.random.Generator) -> Numbers:
         """(A + Aᵀ)/2 along one run with N = `size`. Blocks are contiguous, and every entry of v is 1/√N."""
         if size < 1:
             raise ValueError(f"size must be at least 1, not {size}.")

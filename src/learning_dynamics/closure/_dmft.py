@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from learning_dynamics.arguments import Floats
+from learning_dynamics._arrays import Floats
 from learning_dynamics.closure._problem import Problem
 from learning_dynamics.closure._training import descend, refuse_oversize
 from learning_dynamics.closure._trajectory import Trajectory

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from learning_dynamics import wishart
-from learning_dynamics.arguments import Floats
+from learning_dynamics._arrays import Floats
 from learning_dynamics.closure._dmft import Solution
 
 _FAR_SCALES = (2.0, 4.0, 16.0)  # in standard deviations: stand-ins for the Gaussian's unbounded support

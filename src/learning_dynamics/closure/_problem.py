@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from learning_dynamics import muon, network
-from learning_dynamics.arguments import Floats, count
+from learning_dynamics._arguments import count
+from learning_dynamics._arrays import Floats
 from learning_dynamics.network import ExampleDerivatives, ExampleGradients, Parameters, Smooth
 
 _RANK_CUT = 1e-6  # of G's largest singular value: below it, GGᵀ is close to singular in float64

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from learning_dynamics import wishart
-from learning_dynamics.arguments import Floats
+from learning_dynamics._arrays import Floats
 from learning_dynamics.closure._laws import HessianLaw
 
 _TAIL_TOLERANCE = 0.05  # of the edge's distance from zero

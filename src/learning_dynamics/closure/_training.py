@@ -4,7 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from learning_dynamics.arguments import Floats, array
+from learning_dynamics._arguments import array
+from learning_dynamics._arrays import Floats
+from learning_dynamics._errors import DivergenceError
 from learning_dynamics.closure._problem import Problem
 from learning_dynamics.closure._response import ResponseTracker
 from learning_dynamics.closure._trajectory import Trajectory
@@ -55,7 +57,9 @@ def descend(problem: Problem, inputs: Floats, gradient_of: Callable[[Floats], Fl
         with np.errstate(over="ignore", invalid="ignore"):
             examples = problem.gradients(theta, inputs, targets)
             if not np.isfinite(np.square(examples.g).sum()):
-                raise ValueError(f"training diverged at step {t}; lower the step sizes or saturate the link")
+                raise DivergenceError(
+                    f"training diverged at step {t}; lower the step sizes or saturate the link"
+                )
         gradient = gradient_of(examples.g)
         gradients.append(gradient)
         losses.append(examples.loss.mean())

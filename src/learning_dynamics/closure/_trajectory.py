@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from learning_dynamics.arguments import Floats
+from learning_dynamics._arrays import Floats
 from learning_dynamics.closure._problem import Problem
 from learning_dynamics.network import ExampleDerivatives, Parameters
 

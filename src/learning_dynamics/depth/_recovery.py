@@ -6,7 +6,8 @@ import numpy as np
 from numpy.polynomial import hermite_e
 from numpy.typing import ArrayLike
 
-from learning_dynamics.arguments import Floats, array, count
+from learning_dynamics._arguments import array, count
+from learning_dynamics._arrays import Floats
 
 
 @dataclass(frozen=True)

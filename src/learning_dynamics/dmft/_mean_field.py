@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from learning_dynamics.arguments import Floats, array, count, positive
+from learning_dynamics._arguments import array, count, positive
+from learning_dynamics._arrays import Floats
+from learning_dynamics._errors import DivergenceError
 from learning_dynamics.dmft._regression import Regression, schedule
 
 MAX_KERNEL_ENTRIES = 50_000_000
@@ -81,7 +83,7 @@ def mean_field(model: Regression, step_sizes: ArrayLike) -> MeanField:
             row = response[time, past] @ (errors[past, past] + model.noise_variance) @ response[past, past].T
             residuals[time, past] = residuals[past, time] = row
     if not np.isfinite(residuals).all():
-        raise ArithmeticError("Gradient descent overflows with these step_sizes; lower them")
+        raise DivergenceError("Gradient descent overflows with these step_sizes; lower them")
     return MeanField(model, steps, errors, residuals, response, cavity)
 
 

@@ -3,7 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from learning_dynamics.arguments import Floats, array, count, non_negative, positive
+from learning_dynamics._arguments import array, count, non_negative, positive
+from learning_dynamics._arrays import Floats
+from learning_dynamics._errors import ConvergenceError
 
 
 def power_law(dimension: int, exponent: float) -> Floats:
@@ -41,7 +43,7 @@ def phase_flow(spectrum: ArrayLike, start: ArrayLike, times: ArrayLike) -> Float
     floor = 1e-10 * (min(np.abs(start).max(), 1) or 1)  # a tiny start must be followed to relative accuracy
     flow = solve_ivp(velocity, (0, times[-1]), start, "DOP853", t_eval=times, rtol=1e-10, atol=floor)
     if not flow.success:
-        raise ArithmeticError(f"The flow could not be integrated: {flow.message} Try a smaller start.")
+        raise ConvergenceError(f"The flow could not be integrated: {flow.message} Try a smaller start.")
     return np.asarray(flow.y.T)
 
 

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from learning_dynamics.arguments import Floats, array, count, non_negative, positive
+from learning_dynamics._arguments import array, count, non_negative, positive
+from learning_dynamics._arrays import Floats
+from learning_dynamics._errors import DivergenceError
 
 
 @dataclass(frozen=True)
@@ -82,8 +84,11 @@ def descend(
         )
     used = np.arange(len(data.labels)) != (-1 if without is None else without)
     weights, residuals = [np.zeros_like(data.teacher)], [-data.labels]
-    for step in steps:
-        gradient = data.features.T @ (used * residuals[-1]) / model.ratio + model.ridge * weights[-1]
-        weights.append(weights[-1] - step * gradient)
-        residuals.append(data.features @ weights[-1] - data.labels)
+    with np.errstate(over="ignore", invalid="ignore"):
+        for step in steps:
+            gradient = data.features.T @ (used * residuals[-1]) / model.ratio + model.ridge * weights[-1]
+            weights.append(weights[-1] - step * gradient)
+            residuals.append(data.features @ weights[-1] - data.labels)
+    if not np.isfinite(residuals[-1]).all():
+        raise DivergenceError("Gradient descent overflows with these step_sizes; lower them")
     return Descent(np.array(weights) - data.teacher, np.array(residuals))

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from learning_dynamics import hermite
-from learning_dynamics.arguments import Floats, finite
+from learning_dynamics._arguments import finite
+from learning_dynamics._arrays import Floats
 from learning_dynamics.experiment.protocol import Sizes
 from learning_dynamics.network import Parameters, forward
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from learning_dynamics import hermite
-from learning_dynamics.arguments import Floats
+from learning_dynamics._arrays import Floats
 from learning_dynamics.experiment.instance import Instance
 from learning_dynamics.experiment.protocol import Optimizer, Protocol
 from learning_dynamics.experiment.statistics import half_time

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from learning_dynamics.arguments import Floats
+from learning_dynamics._arrays import Floats
 
 MAX_RUNS = 1_000  # the signed-rank law has runs²/2 terms
 

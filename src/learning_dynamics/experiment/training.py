@@ -11,7 +11,7 @@ import jax
 import numpy as np
 
 from learning_dynamics import hermite, muon
-from learning_dynamics.arguments import Floats
+from learning_dynamics._arrays import Floats
 from learning_dynamics.experiment.instance import Instance
 from learning_dynamics.experiment.protocol import Optimizer, require_counts
 from learning_dynamics.network import Parameters, forward

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 from numpy.polynomial.hermite_e import hermevander
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from learning_dynamics.arguments import Array, Floats, namespace, rows
+from learning_dynamics._arguments import namespace, rows
+from learning_dynamics._arrays import Array, Floats, Integers
 
 MAX_DEGREE = 100  # γ! overflows a float at 171
 MAX_SIZE = 100_000  # degree four reaches it beyond k = 36
@@ -20,11 +21,11 @@ MAX_SIZE = 100_000  # degree four reaches it beyond k = 36
 class Basis:
     """The monic probabilists' Hermite polynomials, by degree and then by descending multi-index."""
 
-    multi_indices: NDArray[np.int64]  # one row γ for each polynomial
+    multi_indices: Integers  # one row γ for each polynomial
     weights: Floats  # γ! = E[He_γ²]
 
     @cached_property
-    def degrees(self) -> NDArray[np.int64]:
+    def degrees(self) -> Integers:
         """|γ| for each polynomial."""
         return np.asarray(self.multi_indices.sum(axis=1))
 

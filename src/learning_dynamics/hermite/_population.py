@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from learning_dynamics.arguments import Floats
+from learning_dynamics._arrays import Floats
 from learning_dynamics.hermite._polynomials import Basis
 from learning_dynamics.network import Parameters
 

@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from learning_dynamics.arguments import Floats, Integers
+from learning_dynamics._arrays import Floats, Integers
 from learning_dynamics.hermite._polynomials import basis, products
 from learning_dynamics.hermite._population import Geometry
 from learning_dynamics.network import Parameters, Smooth, forward, output_derivatives

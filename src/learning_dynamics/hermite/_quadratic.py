@@ -10,7 +10,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from learning_dynamics.arguments import Array, Floats, finite, floats, namespace
+from learning_dynamics._arguments import finite, floats, namespace
+from learning_dynamics._arrays import Array, Floats
 from learning_dynamics.hermite._polynomials import basis, products
 from learning_dynamics.hermite._population import Geometry, matching
 from learning_dynamics.network import Parameters, Widths

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from learning_dynamics.arguments import Floats
+from learning_dynamics._arrays import Floats
+from learning_dynamics._errors import ConvergenceError
 from learning_dynamics.hermite._polynomials import Basis
 
 _FINEST_STEP = 1e-3
@@ -58,13 +59,13 @@ def refined_moments(
 
 def _require_room(k: int, step: float, radius: float, max_nodes: int, state: str) -> None:
     if step < _FINEST_STEP:
-        raise ValueError(
+        raise ConvergenceError(
             f"{state} on the finest grid. Likely causes: very large weights, or a teacher with a kink. "
             "Raise tolerance."
         )
     ball = math.pi ** (k / 2) / math.gamma(k / 2 + 1) * (radius / step) ** k
     if ball > max_nodes:
-        raise ValueError(
+        raise ConvergenceError(
             f"{state}, and the next grid needs about {ball:.1e} nodes, over max_nodes = {max_nodes:,}. "
             "Likely causes: k above 3, large weights, or a teacher with a kink. "
             "Raise max_nodes or tolerance."

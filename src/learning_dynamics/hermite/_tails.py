@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
-from learning_dynamics.arguments import Floats, finite
+from learning_dynamics._arguments import finite
+from learning_dynamics._arrays import Floats, Integers
 from learning_dynamics.hermite._polynomials import basis
 from learning_dynamics.hermite._population import Geometry, matching
 from learning_dynamics.hermite._quadrature import refined_moments
@@ -66,7 +66,7 @@ def truncation(
     `teacher` is a network with the same link and k, or a function from n × k points to n values.
     θ ↦ f must be twice continuously differentiable into L², which rules out ReLU. The grid is refined until
     the results change by at most `tolerance`, relative to the largest L² norm among f, f − f* and f's
-    derivatives. If that takes over `max_nodes` nodes, a ValueError says so.
+    derivatives. If that takes over `max_nodes` nodes, a ConvergenceError says so.
 
     >>> from learning_dynamics.network import QUADRATIC, Widths
     >>> theta = Widths(1, 1, 1).unflatten([1, 0, 0, 1, 0, 0, 1, 0])  # He₄ + 4 He₂ + 1
@@ -136,7 +136,7 @@ def _require_smooth(link: Smooth) -> None:
             )
 
 
-def _bracket(tail_gram: Floats, second: NDArray[np.int64]) -> Bracket:
+def _bracket(tail_gram: Floats, second: Integers) -> Bracket:
     """Bounds on sup ‖uᵀXv‖ over unit u and v, where X is the tail of ∇²f.
 
     Below: alternately maximise over u and v. One start is the direction in which X pairs most with the

@@ -9,7 +9,7 @@ import jax.numpy as jnp
 import numpy as np
 from numpy.typing import NDArray
 
-from learning_dynamics.arguments import finite
+from learning_dynamics._arguments import finite
 
 Array = jax.Array | NDArray[np.float64]
 Activation = Callable[[jax.Array], jax.Array]

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from learning_dynamics.arguments import Floats, array, count, positive
+from learning_dynamics._arguments import array, count, positive
+from learning_dynamics._arrays import Floats
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,9 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from learning_dynamics.arguments import Floats, array, count, positive
+from learning_dynamics._arguments import array, count, positive
+from learning_dynamics._arrays import Floats
+from learning_dynamics._errors import ConvergenceError
 
 Loss = Callable[[Floats, Floats], tuple[Floats, Floats, Floats]]
 """Maps (y, y*) to ℓ, ℓ′ and ℓ″, entry by entry."""
@@ -112,7 +114,7 @@ def equator_minima(
         search = minimize(lambda logs: -exponent(logs)[0], start, method="Nelder-Mead", options=options)
     complexity, weights, dressed = exponent(search.x)
     if not search.success or not np.isfinite(complexity):
-        raise ArithmeticError("No law of minima was found. There may be none; otherwise try more nodes.")
+        raise ConvergenceError("No law of minima was found. There may be none; otherwise try more nodes.")
     shift = float(weights @ radial)
     bare, margin = (float(weights @ (teacher**2 * values)) - shift for values in (curvature, dressed))
     return EquatorMinima(float(complexity), student, teacher, weights, prior, shift, bare, margin)

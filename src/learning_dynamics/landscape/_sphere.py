@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from learning_dynamics.arguments import Floats, array, count, non_negative
+from learning_dynamics._arguments import array, count, non_negative
+from learning_dynamics._arrays import Floats
 
 MAX_DIMENSION = 5_000
 

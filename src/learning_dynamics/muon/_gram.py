@@ -3,22 +3,21 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from learning_dynamics._arrays import Floats
 from learning_dynamics.muon._inputs import check_exponent
-
-Matrix = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
 class Overlaps:
     """The overlaps of m weight rows W with themselves and with k teacher rows Θ."""
 
-    student: Matrix  # W Wᵀ, m×m
-    teacher: Matrix  # W Θᵀ, m×k
+    student: Floats  # W Wᵀ, m×m
+    teacher: Floats  # W Θᵀ, m×k
 
 
-def gram_factor(gram: ArrayLike, *, columns: int, exponent: float = 0.0) -> Matrix:
+def gram_factor(gram: ArrayLike, *, columns: int, exponent: float = 0.0) -> Floats:
     """C = √(mn) S^b / √(tr S^a) with b = (a − 1)/2, so that Φ_a(G) = C G.
 
     S = `gram` is G Gᵀ for an m×n G of full row rank, n = `columns` and a = `exponent`.
@@ -34,14 +33,14 @@ def gram_factor(gram: ArrayLike, *, columns: int, exponent: float = 0.0) -> Matr
     if values[0] <= len(gram) * np.finfo(float).eps * values[-1]:
         raise ValueError("G Gᵀ is singular, so G lacks full row rank. Apply normalized_map to G instead.")
     scale = np.sqrt(len(gram) * columns / np.sum(values**exponent))
-    factor: Matrix = scale * (vectors * values ** ((exponent - 1) / 2)) @ vectors.T
+    factor: Floats = scale * (vectors * values ** ((exponent - 1) / 2)) @ vectors.T
     return factor
 
 
 def overlap_step(
     weights: Overlaps,
     gradient: Overlaps,
-    cross: Matrix,
+    cross: Floats,
     *,
     columns: int,
     learning_rate: float,

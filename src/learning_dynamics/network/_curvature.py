@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from learning_dynamics.arguments import Array, finite, namespace
+from learning_dynamics._arguments import finite, namespace
+from learning_dynamics._arrays import Array, Floats
 from learning_dynamics.network._links import QUADRATIC, SQUARED_LOSS, Smooth
 from learning_dynamics.network._parameters import Parameters
 from learning_dynamics.network._passes import Backward, backward, output_hessian, preactivations
@@ -92,12 +93,12 @@ def _gradients(theta: Parameters, back: Backward, residual: Array, loss: Smooth)
 class FreshHessian:
     """The mean loss's Hessian in W = (V; U). Entry (a, i) of W has the index a·d + i."""
 
-    matrix: NDArray[np.float64]  # (1/n) Σ T ⊗ x xᵀ
-    blocks: NDArray[np.float64]  # T at each example
+    matrix: Floats  # (1/n) Σ T ⊗ x xᵀ
+    blocks: Floats  # T at each example
     in_teacher: NDArray[np.bool_]  # True at the indices with i < k
 
     @property
-    def orthogonal(self) -> NDArray[np.float64]:
+    def orthogonal(self) -> Floats:
         """The block off the teacher's coordinates: (1/n) Σ T ⊗ ξ ξᵀ, where ξ = x[k:]."""
         return self.matrix[np.ix_(~self.in_teacher, ~self.in_teacher)]
 
@@ -125,7 +126,7 @@ def fresh_hessian(
     return FreshHessian(_kronecker_mean(blocks, x), blocks, np.tile(np.arange(d) < k, blocks.shape[1]))
 
 
-def _kronecker_mean(blocks: NDArray[np.float64], x: NDArray[np.float64]) -> NDArray[np.float64]:
+def _kronecker_mean(blocks: Floats, x: Floats) -> Floats:
     """(1/n) Σ T ⊗ x xᵀ. Both factors are symmetric, and the loop is over whichever has fewer parts."""
     (n, d), q = x.shape, blocks.shape[1]
     rows, columns = np.triu_indices(q)

@@ -7,7 +7,8 @@ from functools import cache, partial
 
 import numpy as np
 
-from learning_dynamics.arguments import Array, namespace
+from learning_dynamics._arguments import namespace
+from learning_dynamics._arrays import Array
 
 
 @dataclass(frozen=True)

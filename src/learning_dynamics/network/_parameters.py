@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from learning_dynamics.arguments import Array, finite, namespace
+from learning_dynamics._arguments import finite, namespace
+from learning_dynamics._arrays import Array
 
 
 class Parameters(NamedTuple):

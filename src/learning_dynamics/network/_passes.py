@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from learning_dynamics.arguments import Array, namespace, rows
+from learning_dynamics._arguments import namespace, rows
+from learning_dynamics._arrays import Array
 from learning_dynamics.network._links import QUADRATIC, Smooth
 from learning_dynamics.network._parameters import Parameters
 

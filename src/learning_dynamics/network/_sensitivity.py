@@ -1,8 +1,9 @@
 """The output's first two derivatives in all the parameters, at each input."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from learning_dynamics._arrays import Floats
 from learning_dynamics.network._links import QUADRATIC, Smooth
 from learning_dynamics.network._parameters import Parameters
 from learning_dynamics.network._passes import backward, output_hessian, preactivations
@@ -10,7 +11,7 @@ from learning_dynamics.network._passes import backward, output_hessian, preactiv
 
 def output_derivatives(
     theta: Parameters, x: ArrayLike, *, link: Smooth = QUADRATIC
-) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]:
+) -> tuple[Floats, Floats, Floats]:
     """f, ∇f and ∇²f at the n × k inputs `x`, with n as the first axis and θ in flat order. NumPy only.
 
     >>> from learning_dynamics.network import Widths

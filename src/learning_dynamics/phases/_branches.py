@@ -9,7 +9,8 @@ from itertools import pairwise
 import numpy as np
 
 from learning_dynamics import closure, wishart
-from learning_dynamics.arguments import Floats, count
+from learning_dynamics._arguments import count
+from learning_dynamics._arrays import Floats
 from learning_dynamics.phases._sectors import checkpoints
 
 TEACHER_WEIGHT = 0.1  # a detached branch with less lies along the student's own directions, or is noise

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from learning_dynamics import closure, wishart
-from learning_dynamics.arguments import Floats, array, positive
+from learning_dynamics._arguments import array, positive
+from learning_dynamics._arrays import Floats
 from learning_dynamics.phases._branches import Phase, Track, follow_law, hessian_laws
 from learning_dynamics.phases._sectors import certificate_ratios, checkpoints, clocks, sector_errors
 

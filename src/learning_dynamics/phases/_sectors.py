@@ -8,7 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from learning_dynamics import hermite
-from learning_dynamics.arguments import Floats, count
+from learning_dynamics._arguments import count
+from learning_dynamics._arrays import Floats
 from learning_dynamics.closure import Trajectory
 
 DEGREES = (2, 3, 4)

@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from learning_dynamics.wishart._law import Array
+from learning_dynamics._arrays import Numbers
 
 
-def cavity_step(z: Array, diagonal: Array, children: Any, g: Array, h: Array) -> tuple[Array, Array]:
+def cavity_step(
+    z: Numbers, diagonal: Numbers, children: Any, g: Numbers, h: Numbers
+) -> tuple[Numbers, Numbers]:
     """g_i = 1/(z − D_i + Σ_j g_j) and h_i = |g_i|² Σ_j h_j, with sums over the children j of each site i.
 
     `children` is a dense or sparse matrix of zeros and ones, with a row a site. `g` and `h` have a row a
@@ -27,11 +29,11 @@ def cavity_step(z: Array, diagonal: Array, children: Any, g: Array, h: Array) ->
 class Population:
     """What population dynamics found at each z."""
 
-    growth: Array  # the logarithm of the factor by which a sweep multiplies the mean of h
-    green: Array  # the mean of g: outside the support, the limit of tr (z − A)⁻¹/N
+    growth: Numbers  # the logarithm of the factor by which a sweep multiplies the mean of h
+    green: Numbers  # the mean of g: outside the support, the limit of tr (z − A)⁻¹/N
 
     @property
-    def inside(self) -> Array:
+    def inside(self) -> Numbers:
         """Where h grows. At strong disorder, and near the real axis, this misses part of the support."""
         return self.growth > 0
 
@@ -52,7 +54,7 @@ class AntagonisticEnsemble:
         if not (1 <= self.degree < np.inf and 0 <= self.disorder < np.inf):
             raise ValueError(f"Need a finite degree of 1 or more and a finite disorder of 0 or more: {self}.")
 
-    def sample(self, size: int, rng: np.random.Generator) -> Array:
+    def sample(self, size: int, rng: np.random.Generator) -> Numbers:
         """One dense matrix with `size` rows."""
         if size <= self.degree:
             raise ValueError(f"size must exceed the mean degree {self.degree}, but is {size}.")

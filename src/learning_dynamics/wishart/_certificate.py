@@ -16,9 +16,10 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from learning_dynamics.wishart._dyson import ConvergenceError
+from learning_dynamics._arrays import Numbers
+from learning_dynamics._errors import ConvergenceError
 from learning_dynamics.wishart._ends import Side, dual_matrix, edge, inward
-from learning_dynamics.wishart._law import Array, BlockLaw
+from learning_dynamics.wishart._law import BlockLaw
 
 MAX_ATOMS, MAX_BLOCK_SIZE, MAX_DIGITS = 100, 6, 100
 
@@ -84,7 +85,9 @@ class Certificate:
         return primal_holds and _positive_definite(slack) and _trace(w * dual) <= high * _trace(w)
 
 
-def _refine(law: RationalLaw, b: Array, w: Array, z: float, slack: fmpq) -> tuple[fmpq_mat, fmpq_mat, fmpq]:
+def _refine(
+    law: RationalLaw, b: Numbers, w: Numbers, z: float, slack: fmpq
+) -> tuple[fmpq_mat, fmpq_mat, fmpq]:
     """Solve K(B) = z I, W − α E[D W Dᵀ] = slack · I and tr W = 1: exact residuals, float corrections."""
     p, unit = len(b), _rational(np.trace(b))
     pairs = [(i, j) for i in range(p) for j in range(i, p)]
@@ -94,7 +97,7 @@ def _refine(law: RationalLaw, b: Array, w: Array, z: float, slack: fmpq) -> tupl
         b, w = (fmpq_mat([[x[first + k] for k in row] for row in position]) for first in (0, len(pairs)))
         return b * unit, w, x[-1] * unit
 
-    def residual(x: Sequence[fmpq]) -> Array:
+    def residual(x: Sequence[fmpq]) -> Numbers:
         b, w, z = unpack(x)
         _, value, found = law.linearize(b, w)
         errors = (value - _identity(p) * z) / unit, found - _identity(p) * slack

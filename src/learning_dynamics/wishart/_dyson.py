@@ -6,8 +6,10 @@ With τ = T/α and D = (B + τ)⁻¹ τ, K(B) = α B E[D] − B, and (H − z)�
 import numpy as np
 from numpy.typing import ArrayLike
 
-from learning_dynamics.arguments import floats
-from learning_dynamics.wishart._law import Array, BlockLaw, symmetric_part
+from learning_dynamics._arguments import floats
+from learning_dynamics._arrays import Numbers
+from learning_dynamics._errors import ConvergenceError
+from learning_dynamics.wishart._law import BlockLaw, symmetric_part
 
 _RESIDUAL = 1e-12  # |K(B) − z| at which Newton stops, in units of |z| + E‖T‖
 HAIR = 1e-9  # the height above the real axis that stands for the limit, in units of E‖T‖
@@ -15,17 +17,13 @@ _ENTRIES_AT_ONCE = 2**20
 _ENTRIES_WORTH_SAVING = 2**12  # below this, more calls cost more than they save
 
 
-class ConvergenceError(RuntimeError):
-    """A solver stopped short of its tolerance. No value is returned in place of the right one."""
-
-
-def linearize(law: BlockLaw, b: Array) -> tuple[Array, Array, Array]:
+def linearize(law: BlockLaw, b: Numbers) -> tuple[Numbers, Numbers, Numbers]:
     """D for each atom, K(B), and the p²×p² matrix of L = −K′: X ↦ X − α E[Dᵀ X D]. `b` may be a stack."""
     tau = law.atoms / law.alpha
     return _linearized(law, b, np.linalg.solve(b[..., None, :, :] + tau, tau))
 
 
-def linearize_definite(law: BlockLaw, b: Array, sign: int) -> tuple[Array, Array, Array]:
+def linearize_definite(law: BlockLaw, b: Numbers, sign: int) -> tuple[Numbers, Numbers, Numbers]:
     """`linearize`, where B and every B + τ are definite with this `sign`. Raises LinAlgError if one is not.
 
     Such matrices need no pivoting, so all atoms are eliminated at once, along the fast axis.
@@ -45,7 +43,7 @@ def linearize_definite(law: BlockLaw, b: Array, sign: int) -> tuple[Array, Array
     return _linearized(law, b, rows[:, p:].copy().transpose(2, 0, 1))
 
 
-def _linearized(law: BlockLaw, b: Array, d: Array) -> tuple[Array, Array, Array]:
+def _linearized(law: BlockLaw, b: Numbers, d: Numbers) -> tuple[Numbers, Numbers, Numbers]:
     p, stack = law.p, b.shape[:-2]
     flat = d.reshape(*stack, -1, p * p)
     value = symmetric_part(law.alpha * b @ (law.weights @ flat).reshape(b.shape) - b)
@@ -54,13 +52,13 @@ def _linearized(law: BlockLaw, b: Array, d: Array) -> tuple[Array, Array, Array]
     return d, value, np.eye(p * p) - law.alpha * transfer
 
 
-def apply_inverse(operator: Array, matrix: Array) -> Array:
+def apply_inverse(operator: Numbers, matrix: Numbers) -> Numbers:
     """L⁻¹[X], for a symmetric X."""
     column = matrix.reshape(*matrix.shape[:-2], -1, 1)
     return symmetric_part(np.linalg.solve(operator, column).reshape(matrix.shape))
 
 
-def _newton(law: BlockLaw, z: Array, start: Array, tolerance: Array) -> tuple[Array, Array]:
+def _newton(law: BlockLaw, z: Numbers, start: Numbers, tolerance: Numbers) -> tuple[Numbers, Numbers]:
     """A few steps at each z. Also says which reached the one solution that has Im B ≺ 0."""
     b, pending = start.copy(), np.arange(len(z))
     for _ in range(8):
@@ -75,11 +73,11 @@ def _newton(law: BlockLaw, z: Array, start: Array, tolerance: Array) -> tuple[Ar
     return b, solved
 
 
-def _tolerance(law: BlockLaw, z: Array) -> Array:
+def _tolerance(law: BlockLaw, z: Numbers) -> Numbers:
     return np.asarray(_RESIDUAL * (np.abs(z) + law.scale))
 
 
-def _descend(law: BlockLaw, z: Array, max_steps: int) -> Array:
+def _descend(law: BlockLaw, z: Numbers, max_steps: int) -> Numbers:
     """Follow B from high above each z down to it, with strides that adapt point by point."""
     height = np.maximum(z.imag, 2 * law.bound)
     b = law.mean - (z.real + 1j * height)[:, None, None] * np.eye(law.p)
@@ -101,13 +99,13 @@ def _descend(law: BlockLaw, z: Array, max_steps: int) -> Array:
     )
 
 
-def _along(law: BlockLaw, z: Array, max_steps: int) -> Array:
+def _along(law: BlockLaw, z: Numbers, max_steps: int) -> Numbers:
     """B at sorted points. Every other one starts between its neighbours, and descends only if that fails."""
     b = np.empty((len(z), law.p, law.p), dtype=np.complex128)
     pending = np.ones(len(z), dtype=bool)
     stride = max(1, _ENTRIES_AT_ONCE // (law.atoms.size + law.p**4))
 
-    def chunks(indices: Array) -> list[Array]:
+    def chunks(indices: Numbers) -> list[Numbers]:
         return [indices[first : first + stride] for first in range(0, len(indices), stride)]
 
     if len(z) > 4 and len(z) * law.atoms.size > _ENTRIES_WORTH_SAVING:
@@ -120,7 +118,7 @@ def _along(law: BlockLaw, z: Array, max_steps: int) -> Array:
     return b
 
 
-def resolvent(law: BlockLaw, z: ArrayLike, *, max_steps: int = 200) -> Array:
+def resolvent(law: BlockLaw, z: ArrayLike, *, max_steps: int = 200) -> Numbers:
     """S(z) = B(z)⁻¹, the limit of the p×p matrix of normalised block traces of (H − z)⁻¹, for Im z > 0.
 
     The result has shape `z.shape + (p, p)`. For a real z outside the support, use `solve`.
@@ -135,7 +133,7 @@ def resolvent(law: BlockLaw, z: ArrayLike, *, max_steps: int = 200) -> Array:
     return np.linalg.inv(_along(law, ordered, max_steps))[places].reshape(*points.shape, law.p, law.p)
 
 
-def stieltjes(law: BlockLaw, z: ArrayLike, *, max_steps: int = 200) -> Array:
+def stieltjes(law: BlockLaw, z: ArrayLike, *, max_steps: int = 200) -> Numbers:
     """m(z) = ∫ ρ(dx)/(x − z) = tr S(z)/p, for Im z > 0.
 
     >>> complex(stieltjes(BlockLaw([1], alpha=1), 2 + 1e-12j).round(9))
@@ -144,7 +142,7 @@ def stieltjes(law: BlockLaw, z: ArrayLike, *, max_steps: int = 200) -> Array:
     return np.asarray(np.trace(resolvent(law, z, max_steps=max_steps), axis1=-2, axis2=-1) / law.p)
 
 
-def density(law: BlockLaw, x: ArrayLike, *, max_steps: int = 200) -> Array:
+def density(law: BlockLaw, x: ArrayLike, *, max_steps: int = 200) -> Numbers:
     """ρ(x) = Im m(x + iη)/π, at η = 1e-9 E‖T‖. A point mass at zero shows as a spike of that width.
 
     >>> (2 * np.pi * density(BlockLaw([1], alpha=1), [2.0, 5.0])).round(6)

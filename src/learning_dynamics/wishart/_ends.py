@@ -5,8 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from learning_dynamics.wishart._dyson import ConvergenceError, apply_inverse, linearize
-from learning_dynamics.wishart._law import Array, BlockLaw
+from learning_dynamics._arrays import Numbers
+from learning_dynamics._errors import ConvergenceError
+from learning_dynamics.wishart._dyson import apply_inverse, linearize
+from learning_dynamics.wishart._law import BlockLaw
 from learning_dynamics.wishart._real_axis import MAX_STEPS, TOLERANCE, Solution, move, outside
 
 Side = Literal["left", "right"]
@@ -119,7 +121,7 @@ def edges(law: BlockLaw, *, max_steps: int = MAX_STEPS) -> tuple[float, float]:
     return edge(law, "left", max_steps=max_steps).location, edge(law, "right", max_steps=max_steps).location
 
 
-def dual_matrix(at: Edge) -> Array:
+def dual_matrix(at: Edge) -> Numbers:
     """The W ⪰ 0 of trace one with α E[D W Dᵀ] = W, at a simple square-root edge."""
     law, b = at.solution.law, at.solution.b
     operator = linearize(law, b)[2]

@@ -1,16 +1,13 @@
 """The law of the blocks, and matrices drawn from it."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from learning_dynamics.arguments import floats
+from learning_dynamics._arguments import floats
+from learning_dynamics._arrays import Numbers
 
-Array = NDArray[Any]
 
-
-def symmetric_part(matrices: Array) -> Array:
+def symmetric_part(matrices: Numbers) -> Numbers:
     return np.asarray((matrices + matrices.mT) / 2)
 
 
@@ -39,8 +36,8 @@ class BlockLaw:
         if not 0 < alpha < np.inf:
             raise ValueError(f"alpha = n/d must be positive and finite, not {alpha}.")
         # Stored with the atoms along the fast axis, which is how the solvers read them.
-        self.atoms: Array = np.asfortranarray(symmetric_part(blocks)).mT
-        self.weights: Array = mass / mass.sum()
+        self.atoms: Numbers = np.asfortranarray(symmetric_part(blocks)).mT
+        self.weights: Numbers = mass / mass.sum()
         self.alpha = float(alpha)
         self.p: int = blocks.shape[1]
         self.mean = self.expect(self.atoms)
@@ -52,18 +49,18 @@ class BlockLaw:
         for array in (self.atoms, self.weights, self.mean):
             array.setflags(write=False)
 
-    def expect(self, blocks: Array) -> Array:
+    def expect(self, blocks: Numbers) -> Numbers:
         """E[X], for one matrix X an atom along the third axis from the end."""
         return np.asarray(np.einsum("j,...jab->...ab", self.weights, blocks))
 
-    def lift(self, blocks: Array, left: Array, right: Array) -> Array:
+    def lift(self, blocks: Numbers, left: Numbers, right: Numbers) -> Numbers:
         """E[X ⊗ x yᵀ], for X = `blocks[j]`, x = `left[j]` and y = `right[j]`. X's index is the slow one."""
         weighted = self.weights[:, None, None] * blocks
         indices = range(self.p)
         return np.block([[(left.T * weighted[:, a, b]) @ right for b in indices] for a in indices])
 
 
-def sample(law: BlockLaw, d: int, rng: np.random.Generator, *, teacher: ArrayLike | None = None) -> Array:
+def sample(law: BlockLaw, d: int, rng: np.random.Generator, *, teacher: ArrayLike | None = None) -> Numbers:
     """One draw of (1/n) Σ T_i ⊗ x_i x_iᵀ, with n = round(αd) and x_i = (z_i, ξ_i).
 
     Each atom occurs n·weight times, rounded. z_i is the row of `teacher` (count × k) for sample i's atom,

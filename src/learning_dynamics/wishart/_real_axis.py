@@ -10,15 +10,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from learning_dynamics._arrays import Numbers
+from learning_dynamics._errors import ConvergenceError
 from learning_dynamics.wishart._dyson import (
     HAIR,
-    ConvergenceError,
     apply_inverse,
     linearize,
     linearize_definite,
     resolvent,
 )
-from learning_dynamics.wishart._law import Array, BlockLaw, symmetric_part
+from learning_dynamics.wishart._law import BlockLaw, symmetric_part
 
 MAX_STEPS = 200
 TOLERANCE = 1e-13  # on z, in units of |z| + E‖T‖
@@ -30,21 +31,21 @@ class Solution:
 
     law: BlockLaw = field(repr=False)
     z: float
-    b: Array
-    b_slope: Array  # B′(z) = −L⁻¹[I]
-    d: Array = field(repr=False)  # D = (B + τ)⁻¹ τ, for each atom
-    negatives: Array = field(repr=False)  # how many eigenvalues are negative in B, then in each B + τ
+    b: Numbers
+    b_slope: Numbers  # B′(z) = −L⁻¹[I]
+    d: Numbers = field(repr=False)  # D = (B + τ)⁻¹ τ, for each atom
+    negatives: Numbers = field(repr=False)  # how many eigenvalues are negative in B, then in each B + τ
     tolerance: float = field(
         repr=False
     )  # on z, in units of |z| + E‖T‖. What is continued from here keeps it.
 
     @property
-    def dressed(self) -> Array:
+    def dressed(self) -> Numbers:
         """α B D = T (I + B⁻¹ T/α)⁻¹, for each atom."""
         return symmetric_part(np.tensordot(self.law.alpha * self.b, self.d, (1, 1)).transpose(1, 0, 2))
 
     @property
-    def dressed_slope(self) -> Array:
+    def dressed_slope(self) -> Numbers:
         """α Dᵀ B′ D, the derivative of `dressed` in z."""
         return np.asarray(self.law.alpha * self.d.mT @ self.b_slope @ self.d)
 
@@ -57,13 +58,13 @@ class Solution:
         )
 
 
-def _count_negatives(law: BlockLaw, b: Array) -> Array:
+def _count_negatives(law: BlockLaw, b: Numbers) -> Numbers:
     shifted = np.concatenate([b[None], b + law.atoms / law.alpha])
     return np.asarray((np.linalg.eigvalsh(shifted) < 0).sum(axis=1))
 
 
 def _newton(
-    law: BlockLaw, z: float, b: Array, negatives: Array, max_steps: int, tolerance: float = TOLERANCE
+    law: BlockLaw, z: float, b: Numbers, negatives: Numbers, max_steps: int, tolerance: float = TOLERANCE
 ) -> Solution | None:
     """The stable solution with these signatures, or None once an iterate is unstable or has others."""
     identity = np.eye(law.p)
@@ -99,7 +100,7 @@ def outside(
     z: float,
     sign: int,
     max_steps: int,
-    start: Array | None = None,
+    start: Numbers | None = None,
     tolerance: float = TOLERANCE,
 ) -> Solution | None:
     """The solution, if z is left (`sign` = 1) or right (−1) of the whole support."""
@@ -109,7 +110,7 @@ def outside(
     return _newton(law, z, start, negatives, max_steps, tolerance)
 
 
-def land(law: BlockLaw, z: float, above: Array, max_steps: int = MAX_STEPS) -> Solution | None:
+def land(law: BlockLaw, z: float, above: Numbers, max_steps: int = MAX_STEPS) -> Solution | None:
     """The solution, if z is in a gap, from the resolvent just `above` it."""
     b = np.linalg.inv(above)
     if np.abs(b.imag).max() > 1e-2 * np.abs(b.real).max():

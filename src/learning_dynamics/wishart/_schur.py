@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from learning_dynamics.arguments import floats
-from learning_dynamics.wishart._dyson import ConvergenceError
+from learning_dynamics._arguments import floats
+from learning_dynamics._arrays import Numbers
+from learning_dynamics._errors import ConvergenceError
 from learning_dynamics.wishart._ends import Edge, Side, edge, inward
-from learning_dynamics.wishart._law import Array, BlockLaw
+from learning_dynamics.wishart._law import BlockLaw
 from learning_dynamics.wishart._real_axis import Solution, move
 
-Kernel = Callable[[Array, Array], Array]
+Kernel = Callable[[Numbers, Numbers], Numbers]
 """F from B (p×p) and the dressed blocks αBD (count×p×p): symmetric, of size pk, block index slow.
 
 It must decrease in λ. It is differentiated by a complex step, so build it from sums, products and
@@ -29,7 +30,7 @@ class Outlier:
     """One eigenvalue outside the bulk. A root of multiplicity m is listed m times."""
 
     location: float
-    amplitude: Array  # p×k: the unit eigenvector on the kernel's coordinates, v/√(1 − vᵀF′v), up to sign
+    amplitude: Numbers  # p×k: the unit eigenvector on the kernel's coordinates, v/√(1 − vᵀF′v), up to sign
     multiplicity: int
     resolved: bool  # further from the edge than the resolution
 
@@ -49,7 +50,7 @@ class Outliers:
 
     edge: Edge
     roots: tuple[Outlier, ...]  # outermost first
-    margins: Array  # for each of the pk branches, outermost first: its eigenvalue of F(edge) − edge, outwards
+    margins: Numbers  # of the pk branches, outermost first: each eigenvalue of F(edge) − edge, outwards
     unresolved: int  # branches, detached or not, that are too near their threshold to be counted
 
 
@@ -81,7 +82,7 @@ class _Branches:
         self.kernel, self.location, self.outward = kernel, at.location, -inward(at.side)
         self.precision = at.solution.tolerance * (abs(at.location) + at.solution.law.scale)  # of a λ
         self.solutions = {0.0: at.solution}
-        self.spectra: dict[float, tuple[Array, Array]] = {}
+        self.spectra: dict[float, tuple[Numbers, Numbers]] = {}
 
     def solution(self, s: float) -> Solution:
         if s not in self.solutions:
@@ -92,7 +93,7 @@ class _Branches:
             self.solutions[s] = found or self.solutions[0.0]
         return self.solutions[s]
 
-    def spectrum(self, s: float) -> tuple[Array, Array]:
+    def spectrum(self, s: float) -> tuple[Numbers, Numbers]:
         if s not in self.spectra:
             at = self.solution(s)
             f = floats("The kernel", self.kernel(at.b, at.dressed))
@@ -116,7 +117,7 @@ class _Branches:
         near = max(s for s in self.spectra if s < far and margin(s) >= 0)
         return float(brentq(margin, near, far, xtol=0.1 * self.precision / far))
 
-    def amplitudes(self, s: float, indices: Array) -> Array:
+    def amplitudes(self, s: float, indices: Numbers) -> Numbers:
         """Kernel vectors at a root, scaled and turned so that the whole eigenvectors are orthonormal."""
         at = self.solution(s)
         step = 1e-20 * at.law.scale

@@ -2,14 +2,11 @@
 
 from numbers import Integral
 from types import ModuleType
-from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Array: TypeAlias = Any  # NumPy's or JAX's: the two share no static type
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
+from learning_dynamics._arrays import Array, Floats
 
 _PLAIN = (np.ndarray, np.generic, float, int, list, tuple)
 
