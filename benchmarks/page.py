@@ -8,16 +8,18 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 PER_FILE = 50
 REPEATS = 3
 WORDS = ("Gauss–Newton", "Fréchet", "kernel", "spectral", "edge", "bound", "limit", "risk", "moment", "gap")
 QUERIES = ("frechet", "e", "gauss-newton edge", "fact.77.7", "absent", "")
 PAINTED = "new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))"
+INDEXED = "Boolean([...entries.values()].at(-1).text)"  # the page reads its entries just after it opens
 SEARCH = f"""async (query) => {{
   const start = performance.now(), input = document.querySelector("[name=search]");
   input.value = query;
@@ -47,19 +49,41 @@ def write_report(folder: Path, count: int) -> Path:
     return folder / "reports" / "ledger.html"
 
 
+def main_thread_clock(page: Page) -> Callable[[], float]:
+    """Chromium's count of the CPU time of the page's own thread, in ms. Other load hardly changes it."""
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def read() -> float:
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return 1000 * next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
+
+    return read
+
+
+def visit(browser: Browser, report: Path) -> dict[str, list[float]]:
+    """The times to open and then of each search, in ms. Each ends when its result is painted."""
+    page = browser.new_page()
+    page.goto(report.parent.as_uri())  # so that the report opens in a process that is already running
+    clock = main_thread_clock(page) if browser.browser_type.name == "chromium" else None
+    page.goto(report.as_uri(), timeout=120_000)
+    times = {"wall": [page.evaluate(PAINTED)], "CPU": [clock()] if clock else []}
+    while not page.evaluate(INDEXED):
+        page.wait_for_timeout(200)
+    for query in QUERIES:
+        before = clock() if clock else 0
+        times["wall"].append(page.evaluate(SEARCH, query))
+        times["CPU"] += [clock() - before] if clock else []
+    page.close()
+    return times
+
+
 def measure(name: str, browser: Browser, report: Path) -> None:
-    """Opening ends at the first paint after the page has loaded; a search, when its results are painted."""
-    openings, searches = [], []
-    for _ in range(REPEATS):
-        page = browser.new_page()
-        page.goto(report.as_uri(), timeout=120_000)
-        openings.append(page.evaluate(PAINTED))
-        page.wait_for_timeout(2_000)  # the time that a reader takes to reach the search box
-        searches.append([page.evaluate(SEARCH, query) for query in QUERIES])
-        page.close()
-    best = [min(times) for times in zip(*searches, strict=True)]
-    searching = f"a search takes {median(best):.0f} ms, and at most {max(best):.0f} ms"
-    print(f"{name:<9} opens in {min(openings):.0f} ms; {searching}")
+    visits = [visit(browser, report) for _ in range(REPEATS)]
+    for clock in filter(visits[0].get, ("wall", "CPU")):
+        opening, *searches = map(min, zip(*(times[clock] for times in visits), strict=True))
+        searching = f"a search takes {median(searches):.0f} ms, and at most {max(searches):.0f} ms"
+        print(f"{name:<9} {clock:<4} opens in {opening:.0f} ms; {searching}", flush=True)
 
 
 def main() -> None:
