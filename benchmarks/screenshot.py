@@ -23,7 +23,7 @@ def first_screen(report: Path) -> Image.Image:
             sys.exit(f"{report} is from a partial run. Run `ledger verify` on the whole ledger first.")
         bottom = page.locator("header").evaluate("header => header.getBoundingClientRect().bottom")
         return Image.open(
-            BytesIO(page.screenshot(clip={"x": 0, "y": 0, "width": 1200, "height": bottom + 24}))
+            BytesIO(page.screenshot(clip={"x": 0, "y": 0, "width": 1200, "height": min(bottom + 24, 800)}))
         )
 
 
