@@ -153,7 +153,6 @@ class CheckResult(TypedDict):
     certificate: NotRequired[Any]  # what `ledger recheck` hands to the kernel
     witness_tex: NotRequired[list[str]]  # a formula's counterexample, an equation for each symbol and side
     mend: NotRequired[str]  # a hypothesis to paste, as in "given: [r != 1]"
-    domains: NotRequired[dict[str, str | list[str]]]  # a formula's `for`, as typed
     output: NotRequired[str]  # a traceback and the end of what it printed, if it did not pass
     seconds: NotRequired[float]
     cached: NotRequired[bool]

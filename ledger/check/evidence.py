@@ -148,12 +148,24 @@ class Evidence:
             lambda: statistical.mean_at_most(samples, bound, Tolerance.of(rtol, atol), false_alarm),
         )
 
-    def formula(self, text: str, domains: Mapping[str, Any] | None = None, /, **more_domains: Any) -> None:
-        """Decide a formula as a claim file's is: `ev.formula("sqrt(x**2) == Abs(x)", x="real")`."""
+    def formula(
+        self,
+        text: str | Sequence[str],
+        domains: Mapping[str, Any] | None = None,
+        /,
+        *,
+        given: str | Sequence[str] = (),
+        let: Mapping[str, str] | None = None,
+        **more_domains: Any,
+    ) -> None:
+        """Decide a formula as a claim file's is: `ev.formula("Abs(x) == x", x="real", given="x >= 0")`."""
         from ledger.check.formulas import formula
 
         domains = {**(domains or {}), **more_domains}
-        self._compare("formula", text, ((text, domains), None), lambda: formula(text, domains))
+        label = text if isinstance(text, str) else "; ".join(text)
+        self._compare(
+            "formula", label, ((text, domains, given, let), None), lambda: formula(text, domains, given, let)
+        )
 
     def reproduces(self, name: str, value: Any) -> None:
         """`value` rounds to the reported value `name` at its printed precision, or meets its bound."""

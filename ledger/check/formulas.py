@@ -1,6 +1,6 @@
 """Formula checks, bound in a claim file or made from a Python check."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import cast
 
 from ledger.check.finding import Finding, Unusable
@@ -23,13 +23,18 @@ def from_decision(decision: Decision) -> Finding:
     )
 
 
-def formula(text: str, domains: Mapping[str, object]) -> Finding:
+def formula(
+    text: str | Sequence[str],
+    domains: Mapping[str, object],
+    given: str | Sequence[str],
+    let: Mapping[str, str] | None,
+) -> Finding:
     typed = {
         symbol: [str(end) for end in domain] if isinstance(domain, list | tuple) else str(domain)
         for symbol, domain in domains.items()
     }
     try:
-        return from_decision(decide(parse(text, typed), advise=False))
+        return from_decision(decide(parse(text, typed, given=given, let=let), advise=False))
     except FormulaError as error:
         raise Unusable(f"bad formula: {error}") from None
 

@@ -128,15 +128,6 @@ class Domain(NamedTuple):
     open_high: bool = False
 
 
-class Formula(NamedTuple):
-    """One relation between numbers, on a box."""
-
-    left: Node
-    relation: str
-    right: Node
-    domains: Mapping[str, Domain]
-
-
 def num(numerator: int, denominator: int = 1) -> Node:
     return Node("num", ratio=(numerator, denominator))
 

@@ -1,9 +1,6 @@
 """The body of a sum or an integral, taken apart by how it depends on the bound variable."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from ledger.formula.calculus.exact.forms import Canonical
 from ledger.formula.calculus.exact.ring import Atom, Polynomial, Ratio
 from ledger.formula.effort import Unknown
 from ledger.formula.language.terms import (
@@ -12,9 +9,6 @@ from ledger.formula.language.terms import (
     substitute,
     sym,
 )
-
-if TYPE_CHECKING:
-    from ledger.formula.calculus.exact.canonical import Canonical
 
 
 def bind(node: Node, domain: Domain, form: Canonical) -> tuple[Ratio, Atom]:

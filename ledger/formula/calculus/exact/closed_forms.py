@@ -1,10 +1,7 @@
 """What a sum, product, integral or limit is in the ring."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from ledger.formula.calculus.exact import integrals, sums
+from ledger.formula.calculus.exact.forms import Canonical
 from ledger.formula.calculus.exact.ring import Ratio
 from ledger.formula.calculus.rewrite import ENTIRE, MAY_DIVERGE, is_natural_power
 from ledger.formula.effort import Unknown
@@ -14,9 +11,6 @@ from ledger.formula.language.terms import (
     infinite,
     walk,
 )
-
-if TYPE_CHECKING:
-    from ledger.formula.calculus.exact.canonical import Canonical
 
 
 def closed_form(node: Node, form: Canonical) -> Ratio:

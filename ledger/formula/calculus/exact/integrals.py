@@ -1,13 +1,11 @@
 """Integrals in closed form: polynomials times exponentials or Gaussians, and Euler's gamma and beta."""
 
-from __future__ import annotations
-
 from contextlib import nullcontext
-from typing import TYPE_CHECKING
 
 from flint import fmpq
 
 from ledger.formula.calculus.exact.bodies import as_polynomial, bind, by_growth
+from ledger.formula.calculus.exact.forms import Canonical
 from ledger.formula.calculus.exact.ring import Atom, Ratio, divides
 from ledger.formula.calculus.exact.signs import STRICT
 from ledger.formula.calculus.rewrite import KINKS
@@ -26,9 +24,6 @@ from ledger.formula.language.terms import (
     sym,
     walk,
 )
-
-if TYPE_CHECKING:
-    from ledger.formula.calculus.exact.canonical import Canonical
 
 End = Ratio | int  # an int is the sign of an infinite end
 

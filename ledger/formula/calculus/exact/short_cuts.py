@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
-from ledger.formula.calculus.exact.canonical import MAX_STEPS, Canonical, canonical
+from ledger.formula.calculus.exact.canonical import canonical
+from ledger.formula.calculus.exact.forms import MAX_STEPS, Canonical
 from ledger.formula.calculus.exact.ring import Polynomial, Ratio
 from ledger.formula.calculus.exact.signs import STRICT
 from ledger.formula.calculus.rewrite import row_of

@@ -1,13 +1,11 @@
 """Sums in closed form: short or polynomial ones, and geometric, exponential and rational series."""
 
-from __future__ import annotations
-
 from math import comb, factorial
-from typing import TYPE_CHECKING
 
 from flint import fmpq, fmpq_poly
 
 from ledger.formula.calculus.exact.bodies import as_polynomial, bind, by_growth
+from ledger.formula.calculus.exact.forms import Canonical
 from ledger.formula.calculus.exact.ring import Atom, Ratio
 from ledger.formula.calculus.exact.signs import STRICT
 from ledger.formula.calculus.rewrite import number, unrolled
@@ -25,9 +23,6 @@ from ledger.formula.language.terms import (
     substitute,
     sym,
 )
-
-if TYPE_CHECKING:
-    from ledger.formula.calculus.exact.canonical import Canonical
 
 _FEW_TERMS, _MAX_TERMS = 40, 2_000
 _MAX_DEGREE = 20

@@ -6,7 +6,8 @@ from itertools import product
 from math import lcm
 
 from ledger.formula.calculus.bisection import stays_below
-from ledger.formula.calculus.exact.canonical import Canonical, canonical
+from ledger.formula.calculus.exact.canonical import canonical
+from ledger.formula.calculus.exact.forms import Canonical
 from ledger.formula.calculus.exact.ring import Ratio
 from ledger.formula.calculus.exact.signs import STRICT, WEAK
 from ledger.formula.calculus.rewrite import ENTIRE, KINKS, Relation, difference

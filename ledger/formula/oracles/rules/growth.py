@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from ledger.formula.calculus.exact.canonical import Canonical, canonical
+from ledger.formula.calculus.exact.canonical import canonical
+from ledger.formula.calculus.exact.forms import Canonical
 from ledger.formula.calculus.exact.ring import Ratio
 from ledger.formula.calculus.exact.signs import STRICT
 from ledger.formula.calculus.rewrite import ENTIRE, derivative, is_natural_power
