@@ -6,7 +6,7 @@ from ledger.manuscript import Manuscript
 from ledger.manuscript.bibtex import Library, tokens_of
 from ledger.manuscript.files import Files
 from ledger.tex.macros import Macros, expanded
-from ledger.tex.stream import Budget, Stream
+from ledger.tex.stream import Allowance, Stream
 from ledger.tex.tokens import UnreadableManuscript, name_of
 
 _FIELDS = (
@@ -47,7 +47,7 @@ def _written_out(value: str, macros: Macros) -> str:
     if macros.keys().isdisjoint(token.text for token in tokens):
         return value
     try:
-        tex = name_of(expanded(Stream(tokens, Budget(100_000)), macros))
+        tex = name_of(expanded(Stream(tokens, Allowance(100_000)), macros))
     except UnreadableManuscript:
         return value
     return tex if tex.count("{") == tex.count("}") else value

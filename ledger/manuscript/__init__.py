@@ -2,11 +2,11 @@
 
 from ledger.manuscript.model import Manuscript, Theorem
 from ledger.manuscript.scanner import read_manuscript
-from ledger.tex.stream import Budget, Stream
+from ledger.tex.stream import Allowance, Stream
 from ledger.tex.tokens import Token, UnreadableManuscript, name_of, source_of
 
 __all__ = [
-    "Budget",
+    "Allowance",
     "Manuscript",
     "Stream",
     "Theorem",

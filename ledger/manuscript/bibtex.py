@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ledger.manuscript.definitions import DEFINERS
 from ledger.tex.macros import Macro
-from ledger.tex.stream import Budget, Stream
+from ledger.tex.stream import Allowance, Stream
 from ledger.tex.tokens import Token, UnreadableManuscript, tokenize
 
 MAX_FIELD = 100_000  # characters, with its strings written out
@@ -140,7 +140,7 @@ class Library:
         return bool(self._match(re.compile(re.escape(character))))
 
     def _define(self, preamble: str) -> None:
-        stream = Stream(tokenize(preamble), Budget())
+        stream = Stream(tokenize(preamble), Allowance())
         try:
             for token in stream:
                 if token.text in DEFINERS:

@@ -175,7 +175,7 @@ class Conditionals:
 
     def _choose(self, name: str, stream: Stream) -> None:
         """Replace a test and its two branches by the branch that is taken, if that is known."""
-        test = Stream(stream.argument(), stream.budget)
+        test = Stream(stream.argument(), stream.allowance)
         value: bool | None = None
         negated = name.startswith(r"\not") or test.take(r"\not") or test.take(r"\NOT")
         if name != r"\ifthenelse":
@@ -188,7 +188,7 @@ class Conditionals:
             sides = [test.argument() for _ in range(2)]
             if self._unknowable.isdisjoint(token.text for side in sides for token in side):
                 left, right = (
-                    name_of(expanded(Stream(side, stream.budget), self._macros())) for side in sides
+                    name_of(expanded(Stream(side, stream.allowance), self._macros())) for side in sides
                 )
                 value = None if "\\" in left + right and left and right and left != right else left == right
         if value is not None and test.peek() is None:

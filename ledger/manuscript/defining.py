@@ -11,7 +11,7 @@ from ledger.manuscript.files import STYLE_SUFFIXES
 from ledger.manuscript.outline import Outline, Saved
 from ledger.tex.macros import TESTS, Macro, Macros, reachable
 from ledger.tex.packages import REVISIONS
-from ledger.tex.stream import Budget, Stream
+from ledger.tex.stream import Allowance, Stream
 from ledger.tex.tokens import Token, name_of
 
 _STRUCTURAL = frozenset((r"\iffalse", r"\fi", r"\]", r"\)", *NAMED_TESTS, *TESTS, *REVISIONS))
@@ -22,8 +22,8 @@ _GLOBAL = (r"\gdef", r"\xdef", r"\csgdef")
 
 
 class Defining:
-    def __init__(self, outline: Outline, conditionals: Conditionals, budget: Budget) -> None:
-        self._outline, self._conditionals, self._budget = outline, conditionals, budget
+    def __init__(self, outline: Outline, conditionals: Conditionals, allowance: Allowance) -> None:
+        self._outline, self._conditionals, self._allowance = outline, conditionals, allowance
         self._is_global = False
         self._structure: tuple[Macros, dict[str, bool]] = {}, {}  # what was found for these macros
         self.groups: list[Saved | None] = []  # None for braces that may hold an argument
@@ -53,7 +53,7 @@ class Defining:
         macros, at_start = self._macros, self._outline.macros_at_start
         if at_start is not macros:
             used = reachable(call.text, macros)
-            self._budget.spend(len(used), call)
+            self._allowance.spend(len(used), call)
             if any(at_start.get(name) is not macro for name, macro in used.items()):
                 return True
         if self._structure[0] is not macros:
@@ -65,7 +65,7 @@ class Defining:
 
     def _is_structural(self, call: Token, actions: Container[str]) -> bool:
         used = reachable(call.text, self._macros).values()
-        self._budget.spend(sum(len(macro.body) for macro in used) // 16, call)
+        self._allowance.spend(sum(len(macro.body) for macro in used) // 16, call)
         commands = {name for macro in used for name in macro.commands}
         if (points := any(map(pointers.is_pointer, commands))) or call.text in pointers.STANDARD:
             return points
@@ -83,7 +83,7 @@ class Defining:
         is_global, self._is_global = self._is_global or call.text in _GLOBAL, False
         for name, macro in DEFINERS[call.text](stream, call):
             earlier = self._macros.get(name)
-            self._budget.spend(len(self._macros) // 64, call)
+            self._allowance.spend(len(self._macros) // 64, call)
             if (earlier and call.text.lower().startswith(r"\provide")) or _KNOWN_BETTER.fullmatch(name):
                 continue
             self._conditionals.note_definition(name, macro.body if macro else ())
@@ -98,7 +98,7 @@ class Defining:
         if macro.is_copy:
             macro = macros.get(name_of(macro.body), macro)
         elif call.text in (r"\edef", r"\xdef"):
-            macro = replace(macro, body=metacommands.expanded_now(macro.body, macros, self._budget))
+            macro = replace(macro, body=metacommands.expanded_now(macro.body, macros, self._allowance))
         internals = (
             name for name in macro.commands if "@" in name and name not in TESTS and name not in macros
         )

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ledger.tex.macros import Macros, expanded
-from ledger.tex.stream import Budget, Stream
+from ledger.tex.stream import Allowance, Stream
 from ledger.tex.tokens import Token, UnreadableManuscript
 
 
-def expanded_passage(tokens: list[Token], macros: Macros, budget: Budget) -> Iterator[Token]:
+def expanded_passage(tokens: list[Token], macros: Macros, allowance: Allowance) -> Iterator[Token]:
     """A passage ends where a macro is defined, which may be inside braces. No argument reaches past it."""
     unclosed: list[int] = []
     for at, token in enumerate(tokens):
@@ -17,15 +17,15 @@ def expanded_passage(tokens: list[Token], macros: Macros, budget: Budget) -> Ite
         elif token.kind == "mark" and token.text == "}":
             del unclosed[-1:]
     for start, end in pairwise([0, *unclosed, len(tokens)]):
-        yield from _as_far_as_possible(tokens[start:end], macros, budget)
+        yield from _as_far_as_possible(tokens[start:end], macros, allowance)
 
 
-def _as_far_as_possible(tokens: list[Token], macros: Macros, budget: Budget) -> list[Token]:
+def _as_far_as_possible(tokens: list[Token], macros: Macros, allowance: Allowance) -> list[Token]:
     """What cannot be expanded is halved at an environment's end, until only the fault stays as typed."""
     try:
-        return list(expanded(Stream(tokens, budget), macros))
+        return list(expanded(Stream(tokens, allowance), macros))
     except UnreadableManuscript:
-        if budget.steps < 0:
+        if allowance.steps < 0:
             raise
     cuts = [at for at, token in enumerate(tokens) if at and token.kind in ("begin", "end")]
     if not cuts:
@@ -34,5 +34,5 @@ def _as_far_as_possible(tokens: list[Token], macros: Macros, budget: Budget) -> 
     return [
         token
         for half in (tokens[:middle], tokens[middle:])
-        for token in _as_far_as_possible(half, macros, budget)
+        for token in _as_far_as_possible(half, macros, allowance)
     ]

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 
 from ledger.tex.macros import Macros, expand, expanded, meaning
-from ledger.tex.stream import Budget, Stream
+from ledger.tex.stream import Allowance, Stream
 from ledger.tex.tokens import Token, braced, name_of, tokenize
 
 
 def csname(call: Token, stream: Stream, macros: Macros) -> None:
-    name = name_of(expanded(Stream(stream.delimited([r"\endcsname"], r"\csname"), stream.budget), macros))
+    name = name_of(expanded(Stream(stream.delimited([r"\endcsname"], r"\csname"), stream.allowance), macros))
     stream.push([call._replace(text=f"\\{name}")] if name else [])
 
 
@@ -31,9 +31,9 @@ def expand_after(stream: Stream, macros: Macros, *, may_loop: bool) -> None:
     stream.push([first])
 
 
-def expanded_now(body: Sequence[Token], macros: Macros, budget: Budget) -> tuple[Token, ...]:
+def expanded_now(body: Sequence[Token], macros: Macros, allowance: Allowance) -> tuple[Token, ...]:
     r"""The body of an `\edef`."""
-    stream, done = Stream(body, budget), []
+    stream, done = Stream(body, allowance), []
     for token in expanded(stream, macros):
         done += stream.argument() if token.text in (r"\noexpand", r"\unexpanded") else [token]
     return tuple(done)
@@ -49,7 +49,7 @@ def _items(typed: str) -> list[str]:
 def _repeat(variable: str, items: list[str], body: list[Token], stream: Stream) -> None:
     for item in reversed(items):
         value = list(tokenize(item))
-        stream.budget.spend(len(body), Token("text", ""))
+        stream.allowance.spend(len(body), Token("text", ""))
         stream.push([part for token in body for part in (value if token.text == variable else [token])])
 
 
@@ -69,7 +69,7 @@ def _foreach(call: Token, stream: Stream, macros: Macros) -> None:
 
 def _latex_loop(call: Token, stream: Stream, macros: Macros) -> None:
     variable, _, _ = stream.name(), stream.take(":"), stream.take("=")
-    typed = name_of(expanded(Stream(stream.delimited([r"\do"]), stream.budget), macros)).strip("{}")
+    typed = name_of(expanded(Stream(stream.delimited([r"\do"]), stream.allowance), macros)).strip("{}")
     items = _items(typed) if call.text == r"\@for" else re.findall(r"\\[A-Za-z]+|[^\s{}]", typed)
     _repeat(variable, items, stream.argument(), stream)
 

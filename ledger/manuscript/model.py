@@ -9,7 +9,7 @@ from typing import Literal
 
 from ledger.manuscript.expansion import expanded_passage
 from ledger.tex.macros import Macros
-from ledger.tex.stream import Budget
+from ledger.tex.stream import Allowance
 from ledger.tex.tokens import Token, name_of
 
 
@@ -74,9 +74,9 @@ class Manuscript:
     @cached_property
     def text(self) -> list[Token]:
         """All that it says, in order, with its macros expanded."""
-        budget = Budget()
+        allowance = Allowance()
         return [
-            token for macros, tokens in self.passages for token in expanded_passage(tokens, macros, budget)
+            token for macros, tokens in self.passages for token in expanded_passage(tokens, macros, allowance)
         ]
 
     def record(self, token: Token) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ledger.manuscript.pointers import is_pointer
 from ledger.tex.macros import NO_VALUE, Macro, arguments_of, substituted
 from ledger.tex.prose import as_environment
-from ledger.tex.stream import Budget, Stream
+from ledger.tex.stream import Allowance, Stream
 from ledger.tex.tokens import Token, UnreadableManuscript, braced, name_of, tokenize
 
 _KEY = re.compile(r"(?:^|,)\s*(name|note|title|label|restate|store)\s*=\s*(\{.*?\}(?=\s*(?:,|$))|[^,]*)")
@@ -15,8 +15,10 @@ _KEY = re.compile(r"(?:^|,)\s*(name|note|title|label|restate|store)\s*=\s*(\{.*?
 def title_of_own(opening: Macro, call: Token, stream: Stream, *, is_proof: bool) -> list[Token]:
     """The arguments of the author's own environment, and the labels or references that it makes of them."""
     arguments = arguments_of(opening, call, stream)
-    code = substituted(opening, call, arguments, stream.budget)
-    title = _calls(code, lambda name: is_pointer(name) or (name == r"\label" and not is_proof), stream.budget)
+    code = substituted(opening, call, arguments, stream.allowance)
+    title = _calls(
+        code, lambda name: is_pointer(name) or (name == r"\label" and not is_proof), stream.allowance
+    )
     for argument in arguments:
         if argument != [NO_VALUE] and name_of(argument) not in name_of(title):
             title += argument
@@ -55,7 +57,7 @@ def _label(label: str) -> list[Token]:
     return [Token("command", r"\label"), *braced([Token("text", label)])] if label else []
 
 
-def _calls(tokens: list[Token], wanted: Callable[[str], object], budget: Budget) -> list[Token]:
+def _calls(tokens: list[Token], wanted: Callable[[str], object], allowance: Allowance) -> list[Token]:
     """The commands among `tokens` that are `wanted`, each with its argument."""
-    stream = Stream(tokens, budget)
+    stream = Stream(tokens, allowance)
     return [part for token in stream if wanted(token.text) for part in (token, *braced(stream.argument()))]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ledger.manuscript import Budget, Manuscript, Stream, Token, source_of
+from ledger.manuscript import Allowance, Manuscript, Stream, Token, source_of
 from ledger.printed import plain
 from ledger.tex.macros import expanded
 from ledger.tex.tokens import tokenize
@@ -33,7 +33,7 @@ def printed(tokens: Iterable[Token]) -> str:
 def as_printed_in(manuscript: Manuscript, words: str) -> str:
     """Words that were copied from the source, with the paper's macros."""
     tokens = tokenize(re.sub(r"(?<!\\)%", r"\\%", words), "`after`", ())
-    return printed(expanded(Stream(tokens, Budget()), manuscript.macros))
+    return printed(expanded(Stream(tokens, Allowance()), manuscript.macros))
 
 
 def paragraphs_of(manuscript: Manuscript) -> list[Paragraph]:

@@ -27,7 +27,7 @@ from ledger.tex.macros import (
 from ledger.tex.packages import LOADED_BY, REVISIONS
 from ledger.tex.plain import plain
 from ledger.tex.prose import DISPLAYS
-from ledger.tex.stream import Budget, Stream
+from ledger.tex.stream import Allowance, Stream
 from ledger.tex.tokens import Token, UnreadableManuscript, braced, name_of, source_of, tokenize
 
 _VERBATIM = ("verbatim", "verbatim*", "Verbatim", "lstlisting", "minted", "comment", "CCSXML", "luacode")
@@ -61,12 +61,12 @@ class _Scanner:
         self.outline = Outline(Manuscript(path))
         self._environments, self._files = environments, files
         self._conditionals = Conditionals(lambda: self.manuscript.macros)
-        self._budget = Budget()
+        self._allowance = Allowance()
         self._verbatim = {*_VERBATIM, "filecontents", "filecontents*"}
         self._styles: set[Path] = set()
         self._in_preamble = False
         self._may_be_argument = False  # of braces that come next
-        self._defining = Defining(self.outline, self._conditionals, self._budget)
+        self._defining = Defining(self.outline, self._conditionals, self._allowance)
         self._actions: dict[str, Callable[[Token, Stream], None]] = {
             **self._defining.actions,
             r"\begin": self._begin,
@@ -95,7 +95,7 @@ class _Scanner:
 
     def scan(self, path: Path, where: str) -> None:
         with self._files.reading(path, where) as source:
-            stream = Stream(tokenize(source, str(path), self._verbatim), self._budget)
+            stream = Stream(tokenize(source, str(path), self._verbatim), self._allowance)
             for token in stream:
                 if token.kind == "command":
                     self._may_be_argument = False
@@ -152,7 +152,7 @@ class _Scanner:
 
     def _name(self, tokens: list[Token]) -> str:
         """A label or an environment's name, which may be put together by macros."""
-        return name_of(expanded(Stream(tokens, self._budget), self.manuscript.macros))
+        return name_of(expanded(Stream(tokens, self._allowance), self.manuscript.macros))
 
     def _names(self, stream: Stream) -> list[str]:
         return [name.strip() for name in self._name(stream.argument()).split(",") if name.strip()]
@@ -163,7 +163,7 @@ class _Scanner:
             self._in_preamble = False
         elif (whole := self.manuscript.macros.get(WHOLE_BODY + name)) and whole not in call.inside:
             arguments = [*arguments_of(whole, call, stream), content_of(name, call, stream)]
-            stream.push(substituted(whole, call, arguments, self._budget))
+            stream.push(substituted(whole, call, arguments, self._allowance))
         elif wrapper := self._wrapper(name, call):
             expand(wrapper, call, stream)
         else:
@@ -326,7 +326,7 @@ class _Scanner:
             name = token.text.split()[0]
             stream.push([token._replace(text=" " + token.text.lstrip()[len(name) :])])
             return name
-        tokens = expanded(Stream(stream.argument(), self._budget), self.manuscript.macros)
+        tokens = expanded(Stream(stream.argument(), self._allowance), self.manuscript.macros)
         return name_of(token for token in tokens if token.kind != "mark").replace('"', "")
 
     def _style(self, call: Token, stream: Stream) -> None:

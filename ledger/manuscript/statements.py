@@ -8,7 +8,7 @@ from ledger.tex.canonical import canonical
 from ledger.tex.macros import Macro, Macros, reachable
 from ledger.tex.mathematics import restated
 from ledger.tex.prose import Prose
-from ledger.tex.stream import Budget, Stream
+from ledger.tex.stream import Allowance, Stream
 from ledger.tex.tokens import Token, UnreadableManuscript, name_of
 
 _REFERENCE = re.compile(r"\\[A-Za-z]+\{([^{}]*)\}")
@@ -23,7 +23,7 @@ _PLACE = re.compile(
 
 class Statements:
     def __init__(self, manuscript: Manuscript) -> None:
-        self._manuscript, self._budget = manuscript, Budget()
+        self._manuscript, self._allowance = manuscript, Allowance()
         self._theorems: dict[str, list[Theorem]] = {}  # several, if a label is used twice
         for theorem in manuscript.theorems:
             for label in dict.fromkeys((*theorem.sources, *theorem.inner_labels)):
@@ -77,14 +77,14 @@ class Statements:
     def _text(self, tokens: Sequence[Token], macros: Macros) -> str:
         pieces = []
         try:
-            for part in Prose(Stream(tokens, self._budget), macros, lambda command, _: f"{command} "):
+            for part in Prose(Stream(tokens, self._allowance), macros, lambda command, _: f"{command} "):
                 if isinstance(part, str):
                     pieces.append(part.replace("$", r"\$"))
                 else:
-                    formula, punctuation = canonical(restated(part.tokens, macros, self._budget))
+                    formula, punctuation = canonical(restated(part.tokens, macros, self._allowance))
                     pieces.append(f" ${formula}${punctuation} " if formula else punctuation)
         except (UnreadableManuscript, RecursionError):
-            if self._budget.steps < 0:
+            if self._allowance.steps < 0:
                 raise
             # TeX that cannot be followed is kept as it was typed, with the definitions that it uses.
             used = _used(tokens, macros)

@@ -9,7 +9,7 @@ from ledger.tex.macros import PLAIN, Macro, Macros, expand, expanded, meaning, r
 from ledger.tex.mathematics import joined, restated
 from ledger.tex.packages import EVERYWHERE, FORMULAS
 from ledger.tex.prose import Mathematics, Prose, by_name, paragraphs
-from ledger.tex.stream import Budget, Stream
+from ledger.tex.stream import Allowance, Stream
 from ledger.tex.tokens import Token, UnreadableManuscript, name_of
 
 # What only matters on the printed page, and so is left out of a formula.
@@ -41,15 +41,15 @@ class Wording:
         self.formulas = 0
         self.unknown: set[str] = set()  # commands that nothing defines
         self._meanings: dict[str, Macro | None] = {}  # of each command, where it was first used
-        self._budget = Budget()
+        self._allowance = Allowance()
 
     def text(self, tokens: Sequence[Token], macros: Macros) -> str:
         """Text that `check_text` accepts along with `self.macros`."""
         try:
-            text = self._convert(Stream(tokens, self._budget), macros)
+            text = self._convert(Stream(tokens, self._allowance), macros)
             check_text(text, self.macros)
         except (TexError, UnreadableManuscript, RecursionError):
-            if self._budget.steps < 0:
+            if self._allowance.steps < 0:
                 raise
             self.untypeset.append(name_of(tokens))
             return _as_typed(name_of(tokens))
@@ -78,7 +78,7 @@ class Wording:
         self.formulas += bool(typed)
         commands = dict.fromkeys(token.text for token in tokens if token.kind == "command")
         used = {name: macro for command in commands for name, macro in reachable(command, macros).items()}
-        self._budget.spend(len(used) + len(self.macros) // 16, tokens[0] if tokens else Token("text", ""))
+        self._allowance.spend(len(used) + len(self.macros) // 16, tokens[0] if tokens else Token("text", ""))
         commands.update(dict.fromkeys(name for macro in used.values() for name in macro.commands))
         # The paper may redefine a command halfway, but in a claim file it has one meaning.
         changed = {
@@ -109,16 +109,18 @@ class Wording:
 
     def _tex(self, tokens: Sequence[Token], macros: Macros, *, plainly: bool = False) -> str:
         """Empty if the macros grow without end. `plainly` writes out the commands of packages too."""
-        budget = Budget(_STEPS_A_FORMULA)
+        allowance = Allowance(_STEPS_A_FORMULA)
         try:
             if plainly:
-                tex = " ".join(joined(restated(tokens, macros, budget)).split())
+                tex = " ".join(joined(restated(tokens, macros, allowance)).split())
             else:
-                tex = name_of(_tidied(expanded(Stream(tokens, budget), macros) if macros else tokens, budget))
+                tex = name_of(
+                    _tidied(expanded(Stream(tokens, allowance), macros) if macros else tokens, allowance)
+                )
         except (UnreadableManuscript, RecursionError):
             tex = "" if macros else name_of(tokens)
         if tokens:
-            self._budget.spend(_STEPS_A_FORMULA - budget.steps, tokens[0])
+            self._allowance.spend(_STEPS_A_FORMULA - allowance.steps, tokens[0])
         return tex
 
 
@@ -167,8 +169,8 @@ def _can_be_kept(name: str, macros: Macros) -> bool:
     )
 
 
-def _tidied(tokens: Iterable[Token], budget: Budget) -> Iterator[Token]:
-    stream = Stream(tokens, budget)
+def _tidied(tokens: Iterable[Token], allowance: Allowance) -> Iterator[Token]:
+    stream = Stream(tokens, allowance)
     for token in stream:
         if token.kind == "reference":
             yield Token("text", rf"\text{{{re.sub(r'[^][A-Za-z0-9:., -]', '-', token.text)}}}")

@@ -1,6 +1,6 @@
 r"""Prose with TeX in it: `$..$`, `$$..$$`, `\(..\)`, `\[..\]`, `\$` for a dollar, blank lines for paragraphs.
 
-Macros are expanded here, under a budget, because math-core bounds only the number of expansions and not
+Macros are expanded here, under an allowance, because math-core bounds only the number of expansions and not
 their size, and overflows its stack on a long enough formula.
 """
 
@@ -11,7 +11,7 @@ from html import escape
 from typing import NamedTuple
 
 from ledger.tex.macros import PLAIN, Macro, MissingArgument, expanded
-from ledger.tex.stream import Budget, Stream
+from ledger.tex.stream import Allowance, Stream
 from ledger.tex.tokens import Token, UnreadableManuscript, source_of, tokenize
 
 MAX_FORMULA = 4_000  # characters, with macros expanded
@@ -103,14 +103,14 @@ def expand(tex: str, macros: Mapping[str, str]) -> str:
     if not macros.keys().isdisjoint(commands(tex)):
         own = _Parsed(macros)
         tex = _bounded(
-            tex, lambda tokens, budget: source_of(expanded(Stream(tokens, budget), own, strict=True))
+            tex, lambda tokens, allowance: source_of(expanded(Stream(tokens, allowance), own, strict=True))
         )
         _check_harmless(tex)
     if not _MISREAD.search(tex) and _is_accepted(tex):
         return tex
     from ledger.tex.mathematics import joined, restated
 
-    return _bounded(tex, lambda tokens, budget: joined(restated(tokens, {}, budget, strict=True)))
+    return _bounded(tex, lambda tokens, allowance: joined(restated(tokens, {}, allowance, strict=True)))
 
 
 def commands(tex: str) -> set[str]:
@@ -174,14 +174,14 @@ def _arity(body: str) -> int:
     return max((int(token[1]) for token in _TOKEN.findall(body) if token[0] == "#" and token[1:]), default=0)
 
 
-def _bounded(tex: str, rewrite: Callable[[Iterator[Token], Budget], str]) -> str:
-    budget = Budget(MAX_STEPS)
+def _bounded(tex: str, rewrite: Callable[[Iterator[Token], Allowance], str]) -> str:
+    allowance = Allowance(MAX_STEPS)
     try:
-        rewritten = rewrite(tokenize(tex), budget)
+        rewritten = rewrite(tokenize(tex), allowance)
     except MissingArgument as error:
         raise TexError(str(error)) from None
     except (UnreadableManuscript, RecursionError):
-        _check_length(MAX_STEPS - budget.steps if budget.steps < 0 else 0, tex)
+        _check_length(MAX_STEPS - allowance.steps if allowance.steps < 0 else 0, tex)
         raise TexError(
             f"A brace, a bracket or a dollar in '{_excerpt(tex)}' is not closed. Close it."
         ) from None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
-from ledger.tex.stream import Budget, Stream
+from ledger.tex.stream import Allowance, Stream
 from ledger.tex.tokens import Token, UnreadableManuscript, braced, name_of, tokenize
 
 TRUE, FALSE = Token("command", r"\BooleanTrue"), Token("command", r"\BooleanFalse")
@@ -72,7 +72,7 @@ Macros = Mapping[str, Macro]
 
 def parameters_of(signature: list[Token]) -> tuple[Parameter, ...] | None:
     """Those of a signature as xparse takes it, with `L` for a length. None if it is not understood."""
-    stream, parameters = Stream(signature, Budget()), []
+    stream, parameters = Stream(signature, Allowance()), []
     while letter := stream.single():
         kind = letter.text
         if kind in ">=":
@@ -82,7 +82,10 @@ def parameters_of(signature: list[Token]) -> tuple[Parameter, ...] | None:
         elif kind == "t":
             parameters.append(Parameter("flag", (stream.name(),)))
         elif kind in "eE":
-            marks, defaults = stream.name(), Stream(stream.argument() if kind == "E" else [], stream.budget)
+            marks, defaults = (
+                stream.name(),
+                Stream(stream.argument() if kind == "E" else [], stream.allowance),
+            )
             for mark in marks.replace(" ", ""):
                 default = tuple(defaults.argument()) if defaults.peek() else (NO_VALUE,)
                 parameters.append(Parameter("after", (mark,), default))
@@ -175,7 +178,7 @@ ARITY = {
 
 def expand(macro: Macro, call: Token, stream: Stream, *, strict: bool = False) -> None:
     """Replace the arguments at the head of `stream` by the macro's body."""
-    stream.push(substituted(macro, call, arguments_of(macro, call, stream, strict=strict), stream.budget))
+    stream.push(substituted(macro, call, arguments_of(macro, call, stream, strict=strict), stream.allowance))
 
 
 def arguments_of(macro: Macro, call: Token, stream: Stream, *, strict: bool = False) -> list[list[Token]]:
@@ -192,7 +195,7 @@ def arguments_of(macro: Macro, call: Token, stream: Stream, *, strict: bool = Fa
     return arguments
 
 
-def substituted(macro: Macro, call: Token, arguments: list[list[Token]], budget: Budget) -> list[Token]:
+def substituted(macro: Macro, call: Token, arguments: list[list[Token]], allowance: Allowance) -> list[Token]:
     if macro.compute:
         return macro.compute(*arguments)
     values = {f"#{number}": value for number, value in enumerate(arguments, 1)}
@@ -211,7 +214,7 @@ def substituted(macro: Macro, call: Token, arguments: list[list[Token]], budget:
                     inside,
                 )
             ]
-        budget.spend(len(tokens) + len(inside), call)
+        allowance.spend(len(tokens) + len(inside), call)
         expansion += tokens
     return expansion
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from ledger.tex.macros import Macros, define, expand, expanded
 from ledger.tex.packages import EVERYWHERE, FORMULAS
 from ledger.tex.prose import DISPLAYS, Prose, as_environment, skip_line_break_options, up_to
-from ledger.tex.stream import Budget, Stream
+from ledger.tex.stream import Allowance, Stream
 from ledger.tex.tokens import Token, braced, name_of, tokenize
 
 SIZE = re.compile(r"\\(left|right|middle|[bB]igg?[lrm]?)")
@@ -35,9 +35,11 @@ _POWERED = re.compile(r"\\((sin|cos|tan|cot|sec|csc)h?|log|ln)")  # physics writ
 _PLAIN_NAME = re.compile(r"(?:[A-Za-z0-9 '*.-]|\\[,;! ])*")
 
 
-def restated(tokens: Iterable[Token], macros: Macros, budget: Budget, *, strict: bool = False) -> list[str]:
+def restated(
+    tokens: Iterable[Token], macros: Macros, allowance: Allowance, *, strict: bool = False
+) -> list[str]:
     """The symbols of a formula, with all macros written out. A box of text is one symbol."""
-    return _balanced(list(_symbols(Stream(tokens, budget), macros, strict)))
+    return _balanced(list(_symbols(Stream(tokens, allowance), macros, strict)))
 
 
 def joined(symbols: Iterable[str]) -> str:
@@ -98,7 +100,7 @@ def _box(command: str, stream: Stream, macros: Macros) -> list[Token]:
     r"""`\text{if $x$ is odd}` as `\text{if }{x}\text{ is odd}`."""
     parts: list[list[Token]] = []
     words = ""
-    content = Stream(stream.argument(), stream.budget)
+    content = Stream(stream.argument(), stream.allowance)
     for part in (*Prose(content, macros, lambda name, _: f"\0{name}\0"), None):
         if isinstance(part, str):
             words += part
@@ -118,7 +120,7 @@ def _operator(command: str, stream: Stream, macros: Macros) -> str:
     """math-core takes only letters for an operator's name."""
     star = "*" if stream.take("*") or command != r"\operatorname" else ""
     argument = stream.argument()
-    name = name_of(expanded(Stream(argument, stream.budget), macros))
+    name = name_of(expanded(Stream(argument, stream.allowance), macros))
     if _PLAIN_NAME.fullmatch(name):
         return rf"\operatorname{star}{{{name}}}"
     stream.push(braced([Token("command", r"\mathrm"), *braced(argument)]))
@@ -147,14 +149,14 @@ def _environment(token: Token, stream: Stream) -> str:
     expand(define("o" if token.text.endswith("matrix*") else signature), token, stream)
     if name in ("array", "darray", "subarray"):
         stream.optional()
-        stream.push([Token("symbol", f"{{{_columns(stream.argument(), stream.budget)}}}")])
+        stream.push([Token("symbol", f"{{{_columns(stream.argument(), stream.allowance)}}}")])
     elif token.text.endswith("cases*"):
         stream.push(list(_conditions_as_text(stream)))
     return rf"\begin{{{name}}}" if name else "{"
 
 
-def _columns(specification: list[Token], budget: Budget) -> str:
-    stream, columns = Stream(specification, budget), ""
+def _columns(specification: list[Token], allowance: Allowance) -> str:
+    stream, columns = Stream(specification, allowance), ""
     while token := stream.single():
         if token.text == "*":
             count = stream.name()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ledger.tex.macros import ARITY, Macros
 from ledger.tex.mathematics import SIZE, restated
 from ledger.tex.prose import Prose, by_name, symbol_of
-from ledger.tex.stream import Budget, Stream
+from ledger.tex.stream import Allowance, Stream
 from ledger.tex.tokens import Token, UnreadableManuscript, name_of
 
 _FONT = re.compile(r"\\(math[a-z]+|rm|it|bf|sf|tt|cal|frak|Bbb|bold|[a-z]*style|!|begin\{.*|end\{.*)")
@@ -14,11 +14,11 @@ _BOX = re.compile(r"\\(?:text[a-z]*|operatorname\*?)\{(.*)\}", re.DOTALL)
 
 
 def plain(tokens: Sequence[Token], macros: Macros) -> str:
-    budget = Budget(100_000)
+    allowance = Allowance(100_000)
     try:
         text = "".join(
-            part if isinstance(part, str) else _formula(restated(part.tokens, macros, budget))
-            for part in Prose(Stream(tokens, budget), macros)
+            part if isinstance(part, str) else _formula(restated(part.tokens, macros, allowance))
+            for part in Prose(Stream(tokens, allowance), macros)
         )
     except (UnreadableManuscript, RecursionError):  # a dollar without its partner, most likely
         words = [token._replace(kind="text") if token.is_mark("$") else token for token in tokens]

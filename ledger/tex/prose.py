@@ -166,7 +166,7 @@ class Prose:
         if name in _ACCENTS:
             letters = "".join(
                 part
-                for part in Prose(Stream(stream.argument(), stream.budget), self._macros)
+                for part in Prose(Stream(stream.argument(), stream.allowance), self._macros)
                 if isinstance(part, str)
             ).strip()
             if not letters:

@@ -13,7 +13,7 @@ _LENGTH = re.compile(
 )
 
 
-class Budget:
+class Allowance:
     """The work left for one manuscript, or for one formula."""
 
     def __init__(self, steps: int = MAX_STEPS) -> None:
@@ -29,17 +29,17 @@ class Budget:
 
 
 class Stream:
-    def __init__(self, tokens: Iterable[Token], budget: Budget) -> None:
+    def __init__(self, tokens: Iterable[Token], allowance: Allowance) -> None:
         self._tokens = iter(tokens)
         self._pending: list[Token] = []  # the next one is last
-        self.budget = budget
+        self.allowance = allowance
 
     def __iter__(self) -> Iterator[Token]:
         return self
 
     def __next__(self) -> Token:
         token = self._pending.pop() if self._pending else next(self._tokens)
-        self.budget.spend(1 + len(token.text) // 64, token)
+        self.allowance.spend(1 + len(token.text) // 64, token)
         return token
 
     def push(self, tokens: Sequence[Token]) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from ledger.tex.macros import NO_VALUE, Macro, define
-from ledger.tex.stream import Budget, Stream
+from ledger.tex.stream import Allowance, Stream
 from ledger.tex.tokens import Token, name_of, tokenize
 
 
@@ -39,7 +39,7 @@ def _number(typed: str) -> str:
 
 
 def _unit(tokens: list[Token]) -> str:
-    stream = Stream(tokens, Budget())
+    stream = Stream(tokens, Allowance())
     factors: list[list[str]] = []  # each a symbol, a sign and a power
     prefix = sign = power = ""
     for token in stream:

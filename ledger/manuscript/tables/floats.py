@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from hashlib import sha256
 
-from ledger.manuscript import Budget, Manuscript, Stream, Token, UnreadableManuscript
+from ledger.manuscript import Allowance, Manuscript, Stream, Token, UnreadableManuscript
 from ledger.manuscript.prose import printed
 from ledger.manuscript.tables.grid import TABULARS, Row, drop, rows_of
 from ledger.manuscript.tables.naming import name_values
@@ -71,7 +71,7 @@ class _Scope:
 
 def tables_of(manuscript: Manuscript) -> list[PrintedTable]:
     """Each table in the paper's order. One with subtables is listed as a whole, and part by part."""
-    tokens, budget = manuscript.text, Budget()
+    tokens, allowance = manuscript.text, Allowance()
     found = sorted(_Finder(tokens).tables(), key=lambda table: (table[1][0].start, -len(table[1])))
     tables: list[PrintedTable] = []
     last_end = -1
@@ -88,7 +88,7 @@ def tables_of(manuscript: Manuscript) -> list[PrintedTable]:
             _refuse_gaps(manuscript, [(tokens[tabular.start], tokens[tabular.end]) for tabular in tabulars])
             taken: Counter[str] = Counter()
             for tabular in tabulars:
-                rows = rows_of(tokens[tabular.start], tokens[tabular.start + 1 : tabular.end], budget)
+                rows = rows_of(tokens[tabular.start], tokens[tabular.start + 1 : tabular.end], allowance)
                 name_values(rows, taken)
                 table["grids"].append([_as_data(row) for row in rows if row.filled])
         except UnreadableManuscript as error:
@@ -166,7 +166,7 @@ class _Finder:
         ]
 
     def _ahead(self, at: int) -> Stream:
-        return Stream(self._tokens[at + 1 : at + _LONGEST_CAPTION], Budget())
+        return Stream(self._tokens[at + 1 : at + _LONGEST_CAPTION], Allowance())
 
     def _command(self, at: int, name: str) -> None:
         if name in _SUBFLOATS:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ledger.manuscript import Budget, Stream, Token, UnreadableManuscript, name_of
+from ledger.manuscript import Allowance, Stream, Token, UnreadableManuscript, name_of
 from ledger.manuscript.prose import printed
 from ledger.manuscript.tables.columns import MAX_COLUMNS, Column, columns_of
 from ledger.printed.markup import as_siunitx_reads
@@ -63,23 +63,23 @@ class Row:
         return [cell for cell in self.cells if cell.text]
 
 
-def rows_of(opening: Token, content: list[Token], budget: Budget) -> list[Row]:
+def rows_of(opening: Token, content: list[Token], allowance: Allowance) -> list[Row]:
     """`content` is all between a tabular's `\\begin` and its `\\end`."""
-    stream = Stream(_with_ampersands(content), budget)
+    stream = Stream(_with_ampersands(content), allowance)
     if opening.text.endswith("tabu") and not stream.at("{"):  # to \linewidth
         stream.until("{", opening)
         stream.push([opening._replace(kind="mark", text="{")])
     drop(stream, TABULARS[opening.text])
     preamble = stream.argument()
     if colspec := [at for at, token in enumerate(preamble) if re.search(r"colspec\s*=\s*$", token.text)]:
-        preamble = Stream(preamble[colspec[0] + 1 :], budget).argument()
+        preamble = Stream(preamble[colspec[0] + 1 :], allowance).argument()
     elif opening.text.endswith("tblr") and any("=" in token.text for token in preamble):
         preamble = []
-    columns = columns_of(Stream(preamble, budget))
+    columns = columns_of(Stream(preamble, allowance))
     rows = []
     ruled = False
     for typed, has_rule in _Cutter(stream).rows():
-        row = Row(_cells(typed, columns, budget), ruled or has_rule)
+        row = Row(_cells(typed, columns, allowance), ruled or has_rule)
         ruled = row.ruled and not row.filled
         if row.filled:
             rows.append(row)
@@ -182,7 +182,7 @@ class _Cutter:
                 self._stream.optional()
 
 
-def _cells(typed: list[list[Token]], columns: list[Column], budget: Budget) -> list[Cell]:
+def _cells(typed: list[list[Token]], columns: list[Column], allowance: Allowance) -> list[Cell]:
     cells: list[Cell] = []
     at = hidden = 0
     for tokens in typed:
@@ -190,7 +190,7 @@ def _cells(typed: list[list[Token]], columns: list[Column], budget: Budget) -> l
             hidden -= 1
             continue
         cell, column = Cell("", at), columns[at] if at < len(columns) else Column()
-        spanning = _Spans(cell, Stream(tokens, budget))
+        spanning = _Spans(cell, Stream(tokens, allowance))
         cell.text, hidden = printed(spanning.content()), cell.columns - 1 if spanning.keeps_ampersands else 0
         if not at and not cell.text.strip("*†"):  # a row that is known by the work that it cites
             cell.text = "".join(token.text for token in tokens if token.kind == "reference") + cell.text
