@@ -1,0 +1,198 @@
+"""Matrices that are semidefinite or invertible by the way they are built. Nothing here searches."""
+
+from collections.abc import Iterable, Iterator
+from functools import reduce
+
+from ledger.formula.kernel.normal import Word, word_term
+from ledger.formula.kernel.rules import HOLE
+from ledger.formula.kernel.values import has_value
+from ledger.formula.language.shapes import make
+from ledger.formula.language.terms import MINUS_ONE, ZERO, Node, add, says, scale, size_term, sub, sym
+from ledger.formula.tactics.matrices.words import (
+    FORMS,
+    ends,
+    flipped,
+    identity,
+    is_square,
+    is_vector,
+    letters_of,
+    word_in,
+)
+from ledger.formula.tactics.proof import Effort, Proof, Stuck
+
+
+def semidefinite_facts(proof: Proof) -> list[Node]:
+    return [fact.args[0] for fact in proof.context.facts if fact.op == "psd"]
+
+
+def by_construction(proof: Proof, claim: Node) -> None:
+    proof.ensure_value(claim)
+    if not is_semidefinite(proof, claim.args[0]):
+        raise Stuck
+
+
+def is_semidefinite(proof: Proof, matrix: Node) -> bool:
+    """Show it if it is a sum of congruences of known semidefinite matrices, their inverses and powers."""
+    claim = make("psd", matrix)
+    if proof.holds(claim):
+        return True
+    forms = dict.fromkeys([matrix, proof.context.normal.term(matrix)])
+    return any(proof.attempt(claim, lambda inner, _, form=form: _build(inner, form)) for form in forms)  # type: ignore[misc]
+
+
+def _build(proof: Proof, matrix: Node) -> None:
+    op, args = matrix.op, matrix.args
+    if proof.holds(make("psd", matrix)):
+        return
+    if op in ("add", "hadamard"):
+        for place, arg in enumerate(args):
+            _need(proof, arg)
+            if place:
+                proof.lemma("psd.sum" if op == "add" else "psd.hadamard", A=add(*args[:place]), B=arg)
+    elif op == "eye":
+        proof.lemma("psd.identity", n=_size(matrix))
+    elif op == "zeros":
+        _build(proof, scale(ZERO, identity(matrix.shape.sizes[0])))
+    elif op == "scale":
+        _need(proof, args[1])
+        proof.lemma("psd.multiple", c=args[0], A=args[1])
+    elif op in ("inverse", "matrix_power"):
+        _need(proof, args[0])
+        proof.lemma("psd.inverse" if op == "inverse" else "psd.power", **dict(zip("Ap", args, strict=False)))
+    elif op == "outer" and proof.holds(make("==", *args)):
+        proof.lemma("psd.outer", x=args[0])
+    elif op == "matmul":
+        _build_product(proof, letters_of(matrix))
+    else:
+        raise Stuck
+
+
+def _size(matrix: Node) -> Node:
+    return size_term(matrix.shape.sizes[0])
+
+
+def _need(proof: Proof, matrix: Node) -> None:
+    if not is_semidefinite(proof, matrix):
+        raise Stuck
+
+
+def _build_product(proof: Proof, word: Word) -> None:
+    form = proof.context.normal.array(word_term(word))
+    if any(is_vector(atom) for letters in form for atom, _ in letters) and len(form) == 1:
+        ((letters, value),) = form.items()
+        column = word_term(letters[: len(letters) // 2])
+        if is_vector(column):
+            _build(proof, scale(value.term(), make("outer", column, column)))
+            return
+    for middle, outside in _congruences(proof, word):
+        proof.lemma("psd.congruence", A=middle, X=outside)
+        return
+    raise Stuck
+
+
+def _congruences(proof: Proof, word: Word) -> Iterator[tuple[Node, Node]]:
+    """Each A >> 0 and X, such that the word is X.T @ A @ X. X is a vector if the word is a number."""
+    normal = proof.context.normal
+
+    def mirrors(place: int) -> bool:
+        (first, flip), last = word[place], word[-1 - place]
+        left, right = normal.array(first), normal.array(last[0])
+        other = normal.transposed(right) if flip == last[1] else right
+        return left.keys() == other.keys() and not any(left[key] - other[key] for key in left)
+
+    depth = next((place for place in range(len(word) // 2) if not mirrors(place)), len(word) // 2)
+    for cut in range(depth, 0, -1):
+        rows = ends(word[-cut:])[0]
+        middle = word_term(word[cut:-cut]) if word[cut:-cut] else rows and identity(rows)
+        if middle and is_semidefinite(proof, middle):
+            yield middle, word_term(word[-cut:])
+
+
+def sign_forms(proof: Proof, atoms: Iterable[Node]) -> bool:
+    """State that each of these quadratic forms and traces is not negative, if it plainly is not."""
+    known = len(proof.context.facts)
+    for atom in atoms:
+        if atom.op in FORMS and not atom.random and not proof.holds(says(">=", atom, ZERO)):
+            proof.attempt(says(">=", atom, ZERO), _sign_form)
+    return len(proof.context.facts) > known
+
+
+def _sign_form(proof: Proof, claim: Node) -> None:
+    word = word_in(claim.args[0])
+    if claim.args[0].op == "dot":
+        for middle, vector in _congruences(proof, word):
+            proof.lemma("psd.form", A=middle, x=vector)
+            return
+        raise Stuck
+    for turn in range(len(word)):
+        turned = word[turn:] + word[:turn]
+        for cut in range(len(word), 0, -1):
+            first = word_term(turned[:cut])
+            if is_square(first) and _is_mirrored(proof, turned[:cut]) and _is_mirrored(proof, turned[cut:]):
+                second = word_term(turned[cut:]) if turned[cut:] else identity(first.shape.sizes[0])
+                if is_semidefinite(proof, first) and is_semidefinite(proof, second):
+                    proof.lemma("psd.trace", A=first, B=second)
+                    return
+    raise Stuck
+
+
+def _is_mirrored(proof: Proof, word: Word) -> bool:
+    return word == flipped(proof.context.normal, word)
+
+
+def is_invertible(proof: Proof, matrix: Node) -> bool:
+    """Show it if it is a product of invertible matrices, or an invertible semidefinite one plus more."""
+    claim = says("!=", make("det", matrix), ZERO)
+    if proof.holds(claim):
+        return True
+    forms = dict.fromkeys([matrix, proof.context.normal.term(matrix)])
+    return any(proof.attempt(claim, lambda inner, _, form=form: _invert(inner, form)) for form in forms)  # type: ignore[misc]
+
+
+def _invert(proof: Proof, matrix: Node) -> None:
+    op, args = matrix.op, matrix.args
+    if op == "eye":
+        proof.lemma("determinant.identity", n=_size(matrix))
+    elif op == "add" and is_semidefinite(proof, matrix):
+        for part in args:
+            if is_semidefinite(proof, part) and is_invertible(proof, part):
+                rest = reduce(add, [arg for arg in args if arg is not part] or [sub(matrix, part)])
+                if is_semidefinite(proof, rest):
+                    _exceeds(proof, matrix, part)
+                    return
+        raise Stuck
+    elif op in _FACTORED and all(is_square(arg) and is_invertible(proof, arg) for arg in args if arg.shape.sizes):
+        name, symbols = _FACTORED[op]
+        values = dict(zip(symbols, args, strict=True)) | ({"c": MINUS_ONE} if op == "neg" else {})
+        (equation,) = proof.lemma(name, **values)
+        proof.need(*(says("!=", values["c"], ZERO) for _ in values.keys() & {"c"}), effort=Effort.LIGHT)
+        proof.step("combine", says("!=", equation.args[0], ZERO), [[equation, sym(HOLE)]])
+    else:
+        for known in semidefinite_facts(proof):  # it may be known to exceed a definite matrix
+            smaller = known.shape == matrix.shape and proof.context.normal.term(sub(matrix, known))
+            if smaller and _is_apart(proof, smaller, matrix) and is_semidefinite(proof, smaller):
+                if is_invertible(proof, smaller):
+                    _exceeds(proof, matrix, smaller)
+                    return
+        raise Stuck
+
+
+_FACTORED = {
+    "matmul": ("determinant.product", "AB"),
+    "transpose": ("determinant.transpose", "A"),
+    "scale": ("determinant.multiple", "cA"),
+    "neg": ("determinant.multiple", "A"),
+    "inverse": ("determinant.inverse", "A"),
+    "matrix_power": ("determinant.power", "Ap"),
+}
+
+
+def _is_apart(proof: Proof, first: Node, second: Node) -> bool:
+    normal = proof.context.normal
+    return normal.array(first).keys().isdisjoint(normal.array(second)) and proof.holds(has_value(first))
+
+
+def _exceeds(proof: Proof, larger: Node, smaller: Node) -> None:
+    proof.lemma("psd.determinant", A=smaller)
+    (order,) = proof.lemma("psd.larger-determinant", A=larger, B=smaller)
+    proof.step("combine", says(">", order.args[0], ZERO), [], [[[sub(*order.args)]]])

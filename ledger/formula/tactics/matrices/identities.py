@@ -1,0 +1,141 @@
+"""Equations between arrays, and the simplest form of the numbers that are made of arrays."""
+
+from ledger.formula.kernel.context import gap, is_comparison
+from ledger.formula.kernel.normal import Array
+from ledger.formula.kernel.rules import HOLE
+from ledger.formula.kernel.values import has_value
+from ledger.formula.language.meaning import build
+from ledger.formula.language.shapes import make
+from ledger.formula.language.terms import FALSE, HALF, NUMBER, Node, says, size_term, sym, walk
+from ledger.formula.tactics.logic import outer_parts, relations
+from ledger.formula.tactics.matrices.completion import Algebra
+from ledger.formula.tactics.matrices.definite import semidefinite_facts, sign_forms
+from ledger.formula.tactics.matrices.laws import algebra_for, growth, multiply_powers
+from ledger.formula.tactics.matrices.words import FORMS, is_matrix, word_in
+from ledger.formula.tactics.proof import Proof, Stuck, solve
+from ledger.formula.tactics.substitution import substitute_equations
+from ledger.formula.tactics.vectors import substitute_arrays
+
+_OF_ONE_MATRIX = ("det", "opnorm", "lambda_min", "inverse", "matrix_power")
+_DEEPEST = 3  # of atoms inside atoms
+
+
+def prepare(proof: Proof, claim: Node) -> None:
+    """Make the normal form know all that it can: symmetries, definitions, and the lengths of vectors."""
+    facts = proof.context.facts
+    for matrix in semidefinite_facts(proof):
+        if not proof.holds(make("==", make("transpose", matrix), matrix)):
+            proof.lemma("psd.symmetric", A=matrix)
+    for part in outer_parts(claim, *facts):
+        if part.op == "ones" and proof.context.normal.term(part) is part:
+            rows, columns = size_term(part.shape.sizes[0]), size_term(part.shape.sizes[-1])
+            if is_matrix(part):
+                proof.rewrite(*proof.lemma("matrix.all-ones", m=rows, n=columns))
+            for size in (rows, columns):
+                if not proof.holds(build("dot(ones(n), ones(n)) == n", n=size)):
+                    proof.lemma("matrix.ones", n=size)
+    for fact in relations(proof):
+        if fact.op == "==" and any(side.op == "pow" and side.args[1] is HALF for side in fact.args):
+            squared = build("a**2 == b**2", a=fact.args[0], b=fact.args[1])
+            if squared not in facts:
+                proof.step("combine", squared, [[fact, build("x**2", x=sym(HOLE))]])
+    substitute_arrays(proof)
+    substitute_equations(proof, may_go=lambda atom: atom.op in FORMS)
+    multiply_powers(proof, claim, *(fact for fact in facts if fact.op == "psd"))
+
+
+def by_cofactors(proof: Proof, claim: Node) -> None:
+    """The gap of an equation between arrays is a combination of those that are known."""
+    proof.ensure_value(claim)
+    prepare(proof, claim)
+    if not proof.holds(claim) and not reduce_to_zero(proof, claim):
+        if not simplify(proof, claim) or not (proof.holds(claim) or reduce_to_zero(proof, claim)):
+            raise Stuck
+
+
+def reduce_to_zero(proof: Proof, claim: Node) -> bool:
+    algebra = algebra_for(proof, claim)
+    rest, uses = algebra.normal.array(gap(claim)), []
+    for _ in growth(proof, algebra, _heaviest(algebra, rest)):
+        rest, taken = algebra.reduced(rest)
+        uses += taken
+        if not rest:
+            algebra.conclude(proof, claim, uses)
+            return True
+    return False
+
+
+def _heaviest(algebra: Algebra, *arrays: Array) -> int:
+    atoms = [atom for array in arrays for value in array.values() for atom in value.atoms()]
+    words = [*(word for array in arrays for word in array), *(word_in(x) for x in atoms if x.op in FORMS)]
+    return max(map(algebra.weight, words), default=0)
+
+
+def completed(proof: Proof, *terms: Node) -> Algebra:
+    """The rules for these terms, with as many of their consequences as the effort allows."""
+    algebra = algebra_for(proof, *terms)
+    arrays = [algebra.normal.array(part) for part in outer_parts(*terms) if part.op in (*FORMS, "matmul")]
+    for _ in growth(proof, algebra, _heaviest(algebra, *arrays)):
+        pass
+    return algebra
+
+
+def show_reduced(proof: Proof, algebra: Algebra, term: Node) -> Node:
+    """Show that the term equals what the rules make of it, and return that."""
+    rest, uses = algebra.reduced(algebra.normal.array(term))
+    if not uses:
+        return term
+    simpler = algebra.normal.array_term(rest, term.shape)
+    algebra.conclude(proof, make("==", term, simpler), uses)
+    return simpler
+
+
+def by_simplifying(proof: Proof, claim: Node) -> None:
+    """Bring the inner products and traces to their simplest form, note the plain signs, and go on."""
+    before = proof.context.normal
+    proof.ensure_value(claim)
+    prepare(proof, claim)
+    if claim.op == "==" and (proof.holds(claim) or reduce_to_zero(proof, claim)):
+        return
+    simplify(proof, claim)
+    atoms = proof.context.normal.number(gap(claim)).atoms() if is_comparison(claim) else []
+    if not sign_forms(proof, atoms) and proof.context.normal is before:
+        raise Stuck
+    solve(proof, claim)
+
+
+def simplify(proof: Proof, claim: Node) -> bool:
+    """Rewrite each atom of the claim and of the known relations that the rules make simpler."""
+    before = proof.context.normal
+    for _ in range(_DEEPEST):
+        claims = [fact for fact in (claim, *relations(proof)) if fact is not FALSE]
+        normal, algebra = proof.context.normal, completed(proof, *claims)
+        forms = [normal.term(side) for fact in claims for side in fact.args if algebra.rules]
+        equations, changed = [], set()
+        for atom in outer_parts(*forms):
+            if atom.op in (*FORMS, *_OF_ONE_MATRIX) and changed.isdisjoint(walk(atom)):
+                if proof.holds(has_value(atom)) and (equation := _simpler(proof, algebra, atom)):
+                    equations.append(equation)
+                    changed.add(atom)
+        if not equations:
+            break
+        proof.rewrite(*equations)
+        if not any(not changed.isdisjoint(walk(*part.args)) for part in walk(*forms) if part.op in _OF_ONE_MATRIX):
+            break
+    return proof.context.normal is not before
+
+
+def _simpler(proof: Proof, algebra: Algebra, atom: Node) -> Node | None:
+    term = atom if atom.op in FORMS else atom.args[0]
+    simpler = show_reduced(proof, algebra, term)
+    if simpler is term or atom in walk(simpler):
+        return None
+    equation = make("==", term, simpler)
+    if term is atom:
+        return equation
+    if atom.op in ("inverse", "matrix_power"):
+        proof.step("combine", build("det(A) == det(B)", A=term, B=simpler), [[equation, make("det", sym(HOLE, term.shape))]])
+    frame, other = (atom.with_args((arg, *atom.args[1:])) for arg in (sym(HOLE, term.shape), simpler))
+    claim = says("==", atom, other)
+    shown = proof.attempt(claim, lambda inner, _: inner.step("combine", claim, [[equation, frame]]))
+    return claim if shown else None

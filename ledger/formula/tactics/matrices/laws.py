@@ -1,0 +1,104 @@
+"""The equations between arrays that hold at one place in a proof, as a system of rules."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from ledger.formula.kernel.rational import Ratio
+from ledger.formula.kernel.values import has_value
+from ledger.formula.language.meaning import build
+from ledger.formula.language.shapes import minus
+from ledger.formula.language.terms import MINUS_ONE, NUMBER, ONE, ZERO, Node, add, says, size_term
+from ledger.formula.tactics.linear import by_linear_combination
+from ledger.formula.tactics.logic import outer_parts
+from ledger.formula.tactics.matrices.completion import Algebra
+from ledger.formula.tactics.matrices.definite import is_semidefinite, sign_forms
+from ledger.formula.tactics.proof import Effort, Proof
+from ledger.formula.theory.lemmas import lemma_named
+
+_MOST_RULES = {Effort.LIGHT: 40, Effort.QUICK: 60, Effort.THOROUGH: 200}
+_MOST_POWERS = 8
+
+
+def array_equations(proof: Proof) -> list[Node]:
+    return [fact for fact in proof.context.facts if fact.op == "==" and fact.args[0].shape != NUMBER]
+
+
+def algebra_for(proof: Proof, *terms: Node) -> Algebra:
+    """The known equations, and the laws of the inverses and blocks in them and in these terms."""
+    algebra, equations = Algebra(proof, partial(_is_nonzero, proof)), array_equations(proof)
+    for equation in equations:
+        algebra.add(equation)
+    parts = list(outer_parts(*terms, *equations))
+    inverted = [part.args[0] for part in parts if part.op == "inverse" and proof.holds(has_value(part))]
+    # A matrix that is known to be invertible can be cancelled, though its inverse is written nowhere.
+    inverted += [
+        part.args[0]
+        for part in outer_parts(*proof.context.facts)
+        if part.op == "det" and equations and proof.holds(says("!=", part, ZERO))
+    ]
+    for matrix in {algebra.normal.term(matrix): matrix for matrix in inverted}.values():
+        _add_lemma(algebra, "matrix.inverse", A=matrix, n=size_term(matrix.shape.sizes[0]))
+    for first, last in dict.fromkeys(block_sizes(parts)):
+        _add_lemma(algebra, "matrix.blocks", m=first, n=last)
+    return algebra
+
+
+def block_sizes(parts: Sequence[Node]) -> Iterator[tuple[Node, Node]]:
+    for part in parts:
+        if part.op in ("first_part", "last_part") and (other := minus(*part.shape.sizes)):
+            own = part.shape.sizes[1]
+            first, last = (own, other) if part.op == "first_part" else (other, own)
+            yield size_term(first), size_term(last)
+
+
+def _add_lemma(algebra: Algebra, name: str, **values: Node) -> None:
+    """Its lines become relations, and it is cited only if one of them is used."""
+    row = lemma_named(name)
+    assert row
+    for line in row.formula:
+        algebra.add(build(line, **values), lambda proof: proof.lemma(name, **values))
+
+
+def _is_nonzero(proof: Proof, value: Ratio) -> bool:
+    for factor, _ in value.ring.factors(value.top)[1]:
+        claim = says("!=", value.ring.polynomial_term(factor), ZERO)
+        if not proof.holds(claim):
+            sign_forms(proof, value.ring.atoms_of(factor))
+            orders = (says(order, *claim.args) for order in "><")
+            if not proof.holds(claim) and not any(
+                proof.attempt(order, by_linear_combination, Effort.LIGHT, 8000) for order in orders
+            ):
+                return False
+    return True
+
+
+def growth(proof: Proof, algebra: Algebra, heaviest: int) -> Iterator[None]:
+    """Yield before the first rule and after each, as far as the effort goes for words of this weight."""
+    yield
+    for _ in range(_MOST_RULES[proof.effort]):
+        if not algebra.grow(max(heaviest, algebra.heaviest) + 3 + 2 * proof.effort):
+            return
+        yield
+
+
+def multiply_powers(proof: Proof, *terms: Node) -> None:
+    """State the product of each two powers of one matrix that stand in the terms."""
+    normal, parts = proof.context.normal, list(outer_parts(*terms))
+    bases: dict[Node, dict[Node, None]] = {}
+    for part in parts:
+        if part.op == "matrix_power" and proof.holds(has_value(part)):
+            bases.setdefault(normal.term(part.args[0]), {ONE: None})[normal.term(part.args[1])] = None
+    for base, exponents in bases.items():
+        if any(part.op == "inverse" and normal.term(part.args[0]) is base for part in parts):
+            exponents[MINUS_ONE] = None
+        whole = all(proof.holds(says("integer", exponent)) for exponent in exponents)
+        if not whole and not is_semidefinite(proof, base):
+            continue
+        name, written = "matrix.whole-powers" if whole else "matrix.real-powers", list(exponents)
+        sums = [normal.term(add(p, q)) for p in written for q in written if ONE not in (p, q)]
+        for p in list(dict.fromkeys([*written, *sums]))[:_MOST_POWERS]:
+            for q in written:
+                for first, second in dict.fromkeys([(p, q), (q, p)]):
+                    law = build("A**p @ A**q == A**(p + q)", A=base, p=first, q=second)
+                    if not proof.holds(law):
+                        proof.try_lemma(name, A=base, p=first, q=second)

@@ -1,0 +1,22 @@
+"""Determinants."""
+
+from ledger.formula.theory.lemmas import lemma
+
+_ONE = "n: size; A: matrix(n, n)"
+
+# fmt: off
+LEMMAS = (
+    lemma("determinant.product", "n: size; A B: matrix(n, n)", "det(A @ B) == det(A)*det(B)"),
+    lemma("determinant.transpose", _ONE, "det(A.T) == det(A)"),
+    lemma("determinant.multiple", f"{_ONE}; c: real", "det(c*A) == c**n*det(A)"),
+    lemma("determinant.identity", "n: size", "det(eye(n)) == 1"),
+    lemma("determinant.inverse", "n: size; A: invertible(n)", "det(inv(A)) == 1/det(A)"),
+    lemma("determinant.power", f"{_ONE}; p: real", "det(A**p) == det(A)**p",
+          given="integer(p) or A >> 0; p >= 0 or det(A) != 0"),
+    lemma("determinant.rank-one", "n: size; x y: vector(n)", "det(eye(n) + outer(x, y)) == 1 + dot(x, y)"),
+    lemma("determinant.triangular", "m n: size; A: matrix(m, m); B: matrix(m, n); D: matrix(n, n)",
+          "det(block([[A, B], [zeros(n, m), D]])) == det(A)*det(D)",
+          "det(block([[A, zeros(m, n)], [B.T, D]])) == det(A)*det(D)"),
+    lemma("determinant.singular", _ONE, "A @ lowest(A.T @ A) == 0", given="det(A) == 0"),
+)
+# fmt: on
