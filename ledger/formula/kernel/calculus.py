@@ -11,6 +11,7 @@ from ledger.formula.language.meaning import build
 from ledger.formula.language.shapes import make
 from ledger.formula.language.terms import (
     BINDERS,
+    HALF,
     NUMBER,
     ONE,
     ZERO,
@@ -142,6 +143,8 @@ class _Derivative:
     def _power(self, node: Node, moving: list[int]) -> Node:
         base, power = node.args
         count = literal(power)
+        if count is not None and count % 2 == 0 and base.op == "pow" and base.args[1] is HALF:
+            return self.of(call("pow", base.args[0], num(count // 2)))  # a squared norm is smooth at 0
         if count is not None:
             return (
                 mul(power, call("pow", base, num(count - 1)), self.of(base))

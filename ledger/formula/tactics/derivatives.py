@@ -1,12 +1,13 @@
 """Carry out each Derivative and Gradient, so that the other tactics see none."""
 
-from ledger.formula.kernel.normal import Word, word_term
+from ledger.formula.kernel.calculus import slope_at
+from ledger.formula.kernel.normal import Word
 from ledger.formula.kernel.rules import HOLE
 from ledger.formula.language.meaning import build
 from ledger.formula.language.shapes import make
 from ledger.formula.language.terms import NUMBER, Node, add, scale, sub, sym, variable_of, walk, zero_of
-from ledger.formula.kernel.calculus import slope_at
 from ledger.formula.tactics.logic import outer_parts
+from ledger.formula.tactics.matrices.identities import square_known_norms
 from ledger.formula.tactics.matrices.words import FORMS, flipped, term_of, word_in
 from ledger.formula.tactics.proof import Proof, Stuck, solve
 
@@ -22,6 +23,7 @@ def by_differentiating(proof: Proof, claim: Node) -> None:
 def carry_out_derivatives(proof: Proof, *terms: Node) -> bool:
     """Rewrite each derivative that stands under no binder to its value. Returns whether any was."""
     before = proof.context.normal
+    square_known_norms(proof)
     for part in outer_parts(*terms):
         if part.op in _DERIVATIVES and not part.random:
             normal = proof.context.normal

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ledger.formula.kernel.context import is_comparison
-from ledger.formula.language.terms import FALSE, HALF, NUMBER, Node, walk
+from ledger.formula.language.terms import FALSE, HALF, NUMBER, ZERO, Node, all_of, walk
 from ledger.formula.tactics.proof import Effort, Proof
 
 
@@ -59,10 +59,42 @@ def relates_roots(_: Proof, claim: Node) -> bool:
     return claim.op != "!=" and is_comparison(claim) and HALF in walk(claim)
 
 
+def has_matrices(proof: Proof, claim: Node) -> bool:
+    return any(len(node.shape.sizes) == 2 and node.shape.sort == "array" for node in walk(claim))
+
+
+def equates_with_matrices(proof: Proof, claim: Node) -> bool:
+    return equates_arrays(proof, claim) and has_matrices(proof, all_of(claim, *proof.context.facts))
+
+
+def compares_with_matrices(proof: Proof, claim: Node) -> bool:
+    relevant = (
+        claim
+        if claim is not FALSE and not mentions("dot")(proof, claim)
+        else all_of(claim, *proof.context.facts)
+    )
+    return compares(proof, claim) and has_matrices(proof, relevant)
+
+
+def compares_determinants(proof: Proof, claim: Node) -> bool:
+    return is_comparison(claim) and mentions("det")(proof, claim)
+
+
+def says_invertible(_: Proof, claim: Node) -> bool:
+    return claim.op == "!=" and claim.args[0].op == "det" and claim.args[1] is ZERO
+
+
 LIGHT, QUICK, THOROUGH = Effort
 # fmt: off
 METHODS = (
     Method("logic:by_form", "", LIGHT, is_a("and", "or", "ForAll", "surely", "defined", "not")),
+    Method("derivatives:by_differentiating", "differentiation", LIGHT, mentions("Derivative", "Gradient", facts=True)),
+    Method("matrices.identities:by_cofactors", "matrix algebra", LIGHT, equates_with_matrices,
+           (100_000, 200_000, 1_500_000)),
+    Method("matrices.definite:by_construction", "", LIGHT, is_a("psd")),
+    Method("matrices.invertibility:by_invertibility", "", LIGHT, compares_determinants),
+    Method("matrices.invertibility:by_null_vector", "", LIGHT, says_invertible, (100_000, 200_000, 1_500_000)),
+    Method("matrices.identities:by_simplifying", "matrix algebra", LIGHT, compares_with_matrices),
     Method("logic:by_evaluation", "ball arithmetic", LIGHT, is_constant),
     Method("linear:by_linear_combination", "combining the hypotheses", LIGHT, compares,
            (30_000, 60_000, 400_000)),

@@ -62,20 +62,25 @@ class Algebra:
     # The order of words
 
     def _rank(self, letter: Letter) -> tuple[int, int, int, bool]:
-        """An inverse weighs what its matrix does, so that it gives way to a product of simpler ones."""
+        """An inverse weighs what its matrix does, so that it gives way to a product of simpler ones.
+
+        Vectors weigh nothing, and the inverse of an update of rank one gives way to the older inverse.
+        """
         if letter not in self._ranks:
-            atom, weight = letter[0], 1
+            atom, weight = letter[0], int(not is_vector(letter[0]))
             if atom.op == "inverse":
-                weight = max([1, *map(self.weight, self.normal.array(atom.args[0]))])
+                words = self.normal.array(atom.args[0])
+                updates = sum(any(is_vector(part) for part, _ in word) for word in words)
+                weight = max([1, *map(self.weight, words)]) * (1 + 2 * updates)
             self._ranks[letter] = weight, sum(1 for _ in walk(atom)), self.normal.ring.rank(atom), letter[1]
         return self._ranks[letter]
 
     def weight(self, word: Word) -> int:
         return sum(self._rank(letter)[0] for letter in word)
 
-    def order(self, word: Word) -> tuple[int, list[tuple[int, int, int, bool]]]:
+    def order(self, word: Word) -> tuple[int, int, list[tuple[int, int, int, bool]]]:
         ranks = [self._rank(letter) for letter in word]
-        return sum(rank[0] for rank in ranks), ranks
+        return sum(rank[0] for rank in ranks), len(word), ranks
 
     # Reduction
 
@@ -108,18 +113,19 @@ class Algebra:
             if atom is None or (step := self._step_in(atom)) is None:
                 break
             factor = ring.quotient(ring.current(value.top) // ring.atom(atom).top, value.bottom)
-            uses.append(step[0]._replace(factor=factor, outside=outside))
+            uses.append(step[0]._replace(factor=factor * step[0].factor, outside=outside))
             value = self.normal.reduced(value - factor * step[1])
         return value
 
     def _step_in(self, form: Node) -> tuple[Use, Ratio] | None:
         """A use that replaces an inner product or a trace by lighter ones, and its value."""
         if form not in self._forms:
-            self._forms[form] = None
+            self._forms[form], ring = None, self.normal.ring
             for use in self.uses_in(form.op, word_in(form)):
                 value = self.closed_value(use)
-                if form not in (value - self.normal.ring.atom(form)).atoms():
-                    self._forms[form] = use, value
+                share = ring.quotient(ring.current(value.top) // ring.atom(form).top, value.bottom)
+                if share.rational() and form not in (value - share * ring.atom(form)).atoms():
+                    self._forms[form] = use._replace(factor=share**-1), value * share**-1
                     break
         return self._forms[form]
 
@@ -165,7 +171,10 @@ class Algebra:
             array, taken = self.reduced(array)
             if not array:
                 continue
-            uses, lead = [*uses, *(use._replace(factor=-use.factor) for use in taken)], max(array, key=self.order)
+            uses, lead = (
+                [*uses, *(use._replace(factor=-use.factor) for use in taken)],
+                max(array, key=self.order),
+            )
             if not lead or (array[lead].rational() is None and not self.is_nonzero(array[lead])):
                 self.unoriented.append(Relation(array, shape, uses=uses))
                 continue
@@ -178,7 +187,9 @@ class Algebra:
 
     def _adopt(self, new: Relation) -> None:
         is_column = len(new.shape.sizes) == 1
-        entries = {new.lead: (new, False)} | ({flipped(self.normal, new.lead): (new, True)} if is_column else {})
+        entries = {new.lead: (new, False)} | (
+            {flipped(self.normal, new.lead): (new, True)} if is_column else {}
+        )
         self.spend(10 * len(self.rules))
         for word, (old, is_row) in list(self.rules.items()):
             if any(word[i : i + len(lead)] == lead for lead in entries for i in range(len(word))):
@@ -208,6 +219,36 @@ class Algebra:
                     Use(-self.one, first[:-shared], *self.rules[second], ()),
                 ]
                 self._queue(self.weight(whole), uses, shape_of(whole))
+
+    # Consequences for numbers
+
+    def equations_of_numbers(self, forms: Sequence[Node]) -> list[Relation]:
+        """What follows where an inner product or a trace can be reduced in two ways, to different ends."""
+        leads = [*self.rules, *(word for relation in self.unoriented for word in relation.array if word)]
+        vectors = list(dict.fromkeys(atom for lead in leads for atom, _ in lead if is_vector(atom)))
+        words = [(form.op, word_in(form)) for form in forms]
+        for lead in self.rules:
+            rows, columns = ends(lead)
+            if rows == columns and not any(is_vector(atom) for atom, _ in lead):
+                words.append(("trace", lead))
+            elif not columns:
+                words += [("dot", ((x, True), *lead)) for x in vectors if x.shape.sizes == (rows,)]
+        uses = [use for word in dict.fromkeys(words) for use in self.uses_in(*word)]
+        for relation in (*(rule for rule, is_row in self.rules.values() if not is_row), *self.unoriented):
+            sizes = relation.shape.sizes
+            if len(sizes) == 1:
+                rows = [((x, True),) for x in vectors if x.shape.sizes == sizes]
+                uses += [Use(self.one, row, relation, False, (), "dot") for row in rows]
+            elif sizes[0] == sizes[1]:
+                uses.append(Use(self.one, (), relation, False, (), "trace"))
+        found: dict[str, Relation] = {}
+        for use in uses:
+            taken: list[Use] = []
+            if rest := self._reduced_number(self.closed_value(use), (), taken):
+                parts = [use, *(other._replace(factor=-other.factor) for other in taken)]
+                key = str(rest.top / rest.top.leading_coefficient())
+                found.setdefault(key, Relation({(): rest}, NUMBER, uses=parts))
+        return list(found.values())
 
     # Certificates
 

@@ -1,11 +1,10 @@
 """Matrices that are semidefinite or invertible by the way they are built. Nothing here searches."""
 
 from collections.abc import Iterable, Iterator
-from functools import reduce
+from functools import partial
 
 from ledger.formula.kernel.normal import Word, word_term
 from ledger.formula.kernel.rules import HOLE
-from ledger.formula.kernel.values import has_value
 from ledger.formula.language.shapes import make
 from ledger.formula.language.terms import MINUS_ONE, ZERO, Node, add, says, scale, size_term, sub, sym
 from ledger.formula.tactics.matrices.words import (
@@ -18,7 +17,16 @@ from ledger.formula.tactics.matrices.words import (
     letters_of,
     word_in,
 )
-from ledger.formula.tactics.proof import Effort, Proof, Stuck
+from ledger.formula.tactics.proof import Effort, Proof, Stuck, Tactic
+
+_FACTORED = {
+    "matmul": ("determinant.product", "AB"),
+    "transpose": ("determinant.transpose", "A"),
+    "scale": ("determinant.multiple", "cA"),
+    "neg": ("determinant.multiple", "A"),
+    "inverse": ("determinant.inverse", "A"),
+    "matrix_power": ("determinant.power", "Ap"),
+}
 
 
 def semidefinite_facts(proof: Proof) -> list[Node]:
@@ -33,17 +41,21 @@ def by_construction(proof: Proof, claim: Node) -> None:
 
 def is_semidefinite(proof: Proof, matrix: Node) -> bool:
     """Show it if it is a sum of congruences of known semidefinite matrices, their inverses and powers."""
-    claim = make("psd", matrix)
-    if proof.holds(claim):
-        return True
+    return _in_either_form(proof, make("psd", matrix), matrix, _build)
+
+
+def _in_either_form(proof: Proof, claim: Node, matrix: Node, tactic: Tactic) -> bool:
+    """Try the tactic on the matrix as it is written, and on its normal form."""
     forms = dict.fromkeys([matrix, proof.context.normal.term(matrix)])
-    return any(proof.attempt(claim, lambda inner, _, form=form: _build(inner, form)) for form in forms)  # type: ignore[misc]
+    return proof.holds(claim) or any(proof.attempt(claim, partial(_on, tactic, form)) for form in forms)
+
+
+def _on(tactic: Tactic, matrix: Node, proof: Proof, _: Node) -> None:
+    tactic(proof, matrix)
 
 
 def _build(proof: Proof, matrix: Node) -> None:
     op, args = matrix.op, matrix.args
-    if proof.holds(make("psd", matrix)):
-        return
     if op in ("add", "hadamard"):
         for place, arg in enumerate(args):
             _need(proof, arg)
@@ -53,7 +65,7 @@ def _build(proof: Proof, matrix: Node) -> None:
         proof.lemma("psd.identity", n=_size(matrix))
     elif op == "zeros":
         _build(proof, scale(ZERO, identity(matrix.shape.sizes[0])))
-    elif op == "scale":
+    elif op == "scale" and not proof.holds(says("<", args[0], ZERO)):
         _need(proof, args[1])
         proof.lemma("psd.multiple", c=args[0], A=args[1])
     elif op in ("inverse", "matrix_power"):
@@ -141,55 +153,53 @@ def _is_mirrored(proof: Proof, word: Word) -> bool:
 
 
 def is_invertible(proof: Proof, matrix: Node) -> bool:
-    """Show it if it is a product of invertible matrices, or an invertible semidefinite one plus more."""
-    claim = says("!=", make("det", matrix), ZERO)
-    if proof.holds(claim):
+    """Show it if it is a product of invertible matrices, or exceeds a definite one."""
+    if _is_built_invertible(proof, matrix):
         return True
-    forms = dict.fromkeys([matrix, proof.context.normal.term(matrix)])
-    return any(proof.attempt(claim, lambda inner, _, form=form: _invert(inner, form)) for form in forms)  # type: ignore[misc]
+    normal = proof.context.normal
+    for known in semidefinite_facts(proof):
+        if known.shape == matrix.shape:
+            smaller = normal.term(sub(matrix, known))
+            is_simpler = (
+                len(normal.array(smaller)) == 1 or normal.array(known).keys() >= normal.array(matrix).keys()
+            )
+            if is_simpler and normal.array(smaller) and _is_definite(proof, smaller):
+                _exceeds(proof, matrix, smaller)
+                return True
+    return False
+
+
+def _is_definite(proof: Proof, matrix: Node) -> bool:
+    return is_semidefinite(proof, matrix) and _is_built_invertible(proof, matrix)
+
+
+def _is_built_invertible(proof: Proof, matrix: Node) -> bool:
+    return _in_either_form(proof, says("!=", make("det", matrix), ZERO), matrix, _invert)
 
 
 def _invert(proof: Proof, matrix: Node) -> None:
     op, args = matrix.op, matrix.args
     if op == "eye":
         proof.lemma("determinant.identity", n=_size(matrix))
-    elif op == "add" and is_semidefinite(proof, matrix):
-        for part in args:
-            if is_semidefinite(proof, part) and is_invertible(proof, part):
-                rest = reduce(add, [arg for arg in args if arg is not part] or [sub(matrix, part)])
-                if is_semidefinite(proof, rest):
-                    _exceeds(proof, matrix, part)
-                    return
-        raise Stuck
-    elif op in _FACTORED and all(is_square(arg) and is_invertible(proof, arg) for arg in args if arg.shape.sizes):
-        name, symbols = _FACTORED[op]
-        values = dict(zip(symbols, args, strict=True)) | ({"c": MINUS_ONE} if op == "neg" else {})
-        (equation,) = proof.lemma(name, **values)
-        proof.need(*(says("!=", values["c"], ZERO) for _ in values.keys() & {"c"}), effort=Effort.LIGHT)
+    elif op == "add":
+        for place, part in enumerate(args):
+            if _is_definite(proof, part) and is_semidefinite(proof, add(*args[:place], *args[place + 1 :])):
+                _exceeds(proof, matrix, part)
+                return
+    elif op in _FACTORED:
+        if not all(is_square(arg) and _is_built_invertible(proof, arg) for arg in args if arg.shape.sizes):
+            raise Stuck
+        equation = factor_determinant(proof, matrix)
+        if op == "scale":
+            proof.need(says("!=", args[0], ZERO), effort=Effort.LIGHT)
         proof.step("combine", says("!=", equation.args[0], ZERO), [[equation, sym(HOLE)]])
-    else:
-        for known in semidefinite_facts(proof):  # it may be known to exceed a definite matrix
-            smaller = known.shape == matrix.shape and proof.context.normal.term(sub(matrix, known))
-            if smaller and _is_apart(proof, smaller, matrix) and is_semidefinite(proof, smaller):
-                if is_invertible(proof, smaller):
-                    _exceeds(proof, matrix, smaller)
-                    return
-        raise Stuck
 
 
-_FACTORED = {
-    "matmul": ("determinant.product", "AB"),
-    "transpose": ("determinant.transpose", "A"),
-    "scale": ("determinant.multiple", "cA"),
-    "neg": ("determinant.multiple", "A"),
-    "inverse": ("determinant.inverse", "A"),
-    "matrix_power": ("determinant.power", "Ap"),
-}
-
-
-def _is_apart(proof: Proof, first: Node, second: Node) -> bool:
-    normal = proof.context.normal
-    return normal.array(first).keys().isdisjoint(normal.array(second)) and proof.holds(has_value(first))
+def factor_determinant(proof: Proof, matrix: Node) -> Node:
+    """Cite the law for the determinant of a product, a multiple, a transpose, an inverse or a power."""
+    name, symbols = _FACTORED[matrix.op]
+    sign = {"c": MINUS_ONE} if matrix.op == "neg" else {}
+    return proof.lemma(name, **dict(zip(symbols, matrix.args, strict=True)), **sign)[0]
 
 
 def _exceeds(proof: Proof, larger: Node, smaller: Node) -> None:

@@ -6,7 +6,7 @@ from ledger.formula.kernel.rules import HOLE
 from ledger.formula.kernel.values import has_value
 from ledger.formula.language.meaning import build
 from ledger.formula.language.shapes import make
-from ledger.formula.language.terms import FALSE, HALF, NUMBER, Node, says, size_term, sym, walk
+from ledger.formula.language.terms import FALSE, HALF, ZERO, Node, says, size_term, sym, walk
 from ledger.formula.tactics.logic import outer_parts, relations
 from ledger.formula.tactics.matrices.completion import Algebra
 from ledger.formula.tactics.matrices.definite import semidefinite_facts, sign_forms
@@ -17,6 +17,7 @@ from ledger.formula.tactics.substitution import substitute_equations
 from ledger.formula.tactics.vectors import substitute_arrays
 
 _OF_ONE_MATRIX = ("det", "opnorm", "lambda_min", "inverse", "matrix_power")
+_MOST_CONSEQUENCES = 12
 _DEEPEST = 3  # of atoms inside atoms
 
 
@@ -34,14 +35,24 @@ def prepare(proof: Proof, claim: Node) -> None:
             for size in (rows, columns):
                 if not proof.holds(build("dot(ones(n), ones(n)) == n", n=size)):
                     proof.lemma("matrix.ones", n=size)
-    for fact in relations(proof):
-        if fact.op == "==" and any(side.op == "pow" and side.args[1] is HALF for side in fact.args):
-            squared = build("a**2 == b**2", a=fact.args[0], b=fact.args[1])
-            if squared not in facts:
-                proof.step("combine", squared, [[fact, build("x**2", x=sym(HOLE))]])
+    square_known_norms(proof)
     substitute_arrays(proof)
     substitute_equations(proof, may_go=lambda atom: atom.op in FORMS)
     multiply_powers(proof, claim, *(fact for fact in facts if fact.op == "psd"))
+
+
+def square_known_norms(proof: Proof) -> None:
+    """What is known of a norm, that it has some value or is not zero, is said of its square."""
+    for fact in relations(proof):
+        for root in (side for side in fact.args if side.op == "pow" and side.args[1] is HALF):
+            squared, positive = (
+                build("a**2 == b**2", a=fact.args[0], b=fact.args[1]),
+                says(">", root.args[0], ZERO),
+            )
+            if fact.op == "==" and squared not in proof.context.facts:
+                proof.step("combine", squared, [[fact, build("x**2", x=sym(HOLE))]])
+            if not proof.holds(positive) and proof.holds(says(">", root, ZERO)):
+                proof.step("combine", positive, [], [[[root, root]]])
 
 
 def by_cofactors(proof: Proof, claim: Node) -> None:
@@ -92,21 +103,21 @@ def show_reduced(proof: Proof, algebra: Algebra, term: Node) -> Node:
 
 def by_simplifying(proof: Proof, claim: Node) -> None:
     """Bring the inner products and traces to their simplest form, note the plain signs, and go on."""
-    before = proof.context.normal
     proof.ensure_value(claim)
+    before = proof.context.normal
     prepare(proof, claim)
     if claim.op == "==" and (proof.holds(claim) or reduce_to_zero(proof, claim)):
         return
-    simplify(proof, claim)
+    changed = simplify(proof, claim) or proof.context.normal is not before
     atoms = proof.context.normal.number(gap(claim)).atoms() if is_comparison(claim) else []
-    if not sign_forms(proof, atoms) and proof.context.normal is before:
+    if not sign_forms(proof, atoms) and not changed:
         raise Stuck
     solve(proof, claim)
 
 
 def simplify(proof: Proof, claim: Node) -> bool:
     """Rewrite each atom of the claim and of the known relations that the rules make simpler."""
-    before = proof.context.normal
+    progress = False
     for _ in range(_DEEPEST):
         claims = [fact for fact in (claim, *relations(proof)) if fact is not FALSE]
         normal, algebra = proof.context.normal, completed(proof, *claims)
@@ -117,12 +128,24 @@ def simplify(proof: Proof, claim: Node) -> bool:
                 if proof.holds(has_value(atom)) and (equation := _simpler(proof, algebra, atom)):
                     equations.append(equation)
                     changed.add(atom)
+        seeds = [atom for atom in outer_parts(*forms) if atom.op in FORMS and _is_plain(atom)]
+        for relation in algebra.equations_of_numbers(seeds)[:_MOST_CONSEQUENCES]:
+            if not proof.holds(says("==", relation.array[()].term(), ZERO)):
+                progress = bool(algebra.equation_of(proof, relation))
         if not equations:
             break
         proof.rewrite(*equations)
-        if not any(not changed.isdisjoint(walk(*part.args)) for part in walk(*forms) if part.op in _OF_ONE_MATRIX):
+        progress = True
+        if not any(
+            not changed.isdisjoint(walk(*part.args)) for part in walk(*forms) if part.op in _OF_ONE_MATRIX
+        ):
             break
-    return proof.context.normal is not before
+    return progress
+
+
+def _is_plain(form: Node) -> bool:
+    """Whether it is an atom of the normal form, and no part of one that was left as written."""
+    return all(atom.op not in ("add", "scale", "neg", "outer", "eye", "zeros") for atom, _ in word_in(form))
 
 
 def _simpler(proof: Proof, algebra: Algebra, atom: Node) -> Node | None:
@@ -134,7 +157,11 @@ def _simpler(proof: Proof, algebra: Algebra, atom: Node) -> Node | None:
     if term is atom:
         return equation
     if atom.op in ("inverse", "matrix_power"):
-        proof.step("combine", build("det(A) == det(B)", A=term, B=simpler), [[equation, make("det", sym(HOLE, term.shape))]])
+        proof.step(
+            "combine",
+            build("det(A) == det(B)", A=term, B=simpler),
+            [[equation, make("det", sym(HOLE, term.shape))]],
+        )
     frame, other = (atom.with_args((arg, *atom.args[1:])) for arg in (sym(HOLE, term.shape), simpler))
     claim = says("==", atom, other)
     shown = proof.attempt(claim, lambda inner, _: inner.step("combine", claim, [[equation, frame]]))
