@@ -88,12 +88,14 @@ LIGHT, QUICK, THOROUGH = Effort
 # fmt: off
 METHODS = (
     Method("logic:by_form", "", LIGHT, is_a("and", "or", "ForAll", "surely", "defined", "not")),
-    Method("derivatives:by_differentiating", "differentiation", LIGHT, mentions("Derivative", "Gradient", facts=True)),
+    Method("derivatives:by_differentiating", "differentiation", LIGHT,
+           mentions("Derivative", "Gradient", facts=True)),
     Method("matrices.identities:by_cofactors", "matrix algebra", LIGHT, equates_with_matrices,
            (100_000, 200_000, 1_500_000)),
     Method("matrices.definite:by_construction", "", LIGHT, is_a("psd")),
     Method("matrices.invertibility:by_invertibility", "", LIGHT, compares_determinants),
-    Method("matrices.invertibility:by_null_vector", "", LIGHT, says_invertible, (100_000, 200_000, 1_500_000)),
+    Method("matrices.invertibility:by_null_vector", "", LIGHT, says_invertible,
+           (100_000, 200_000, 1_500_000)),
     Method("matrices.identities:by_simplifying", "matrix algebra", LIGHT, compares_with_matrices),
     Method("logic:by_evaluation", "ball arithmetic", LIGHT, is_constant),
     Method("linear:by_linear_combination", "combining the hypotheses", LIGHT, compares,

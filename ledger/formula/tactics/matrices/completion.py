@@ -33,7 +33,7 @@ class Relation:
 
 
 class Use(NamedTuple):
-    """factor * left @ relation @ right. If `closing` is dot or trace, that number times the word `outside`."""
+    """factor * left @ relation @ right. With a `closing`, that dot or trace times the word `outside`."""
 
     factor: Ratio
     left: Word

@@ -59,12 +59,13 @@ def by_cofactors(proof: Proof, claim: Node) -> None:
     """The gap of an equation between arrays is a combination of those that are known."""
     proof.ensure_value(claim)
     prepare(proof, claim)
-    if not proof.holds(claim) and not reduce_to_zero(proof, claim):
-        if not simplify(proof, claim) or not (proof.holds(claim) or reduce_to_zero(proof, claim)):
-            raise Stuck
+    if not reduce_to_zero(proof, claim) and not (simplify(proof, claim) and reduce_to_zero(proof, claim)):
+        raise Stuck
 
 
 def reduce_to_zero(proof: Proof, claim: Node) -> bool:
+    if proof.holds(claim):
+        return True
     algebra = algebra_for(proof, claim)
     rest, uses = algebra.normal.array(gap(claim)), []
     for _ in growth(proof, algebra, _heaviest(algebra, rest)):
@@ -106,7 +107,7 @@ def by_simplifying(proof: Proof, claim: Node) -> None:
     proof.ensure_value(claim)
     before = proof.context.normal
     prepare(proof, claim)
-    if claim.op == "==" and (proof.holds(claim) or reduce_to_zero(proof, claim)):
+    if claim.op == "==" and reduce_to_zero(proof, claim):
         return
     changed = simplify(proof, claim) or proof.context.normal is not before
     atoms = proof.context.normal.number(gap(claim)).atoms() if is_comparison(claim) else []
@@ -124,10 +125,10 @@ def simplify(proof: Proof, claim: Node) -> bool:
         forms = [normal.term(side) for fact in claims for side in fact.args if algebra.rules]
         equations, changed = [], set()
         for atom in outer_parts(*forms):
-            if atom.op in (*FORMS, *_OF_ONE_MATRIX) and changed.isdisjoint(walk(atom)):
-                if proof.holds(has_value(atom)) and (equation := _simpler(proof, algebra, atom)):
-                    equations.append(equation)
-                    changed.add(atom)
+            is_open = atom.op in (*FORMS, *_OF_ONE_MATRIX) and changed.isdisjoint(walk(atom))
+            if is_open and proof.holds(has_value(atom)) and (equation := _simpler(proof, algebra, atom)):
+                equations.append(equation)
+                changed.add(atom)
         seeds = [atom for atom in outer_parts(*forms) if atom.op in FORMS and _is_plain(atom)]
         for relation in algebra.equations_of_numbers(seeds)[:_MOST_CONSEQUENCES]:
             if not proof.holds(says("==", relation.array[()].term(), ZERO)):
