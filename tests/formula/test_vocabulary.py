@@ -1,5 +1,6 @@
 """Every row of the table: its values against SymPy's, and its formulas against its values."""
 
+from collections import Counter
 from contextlib import suppress
 from itertools import product
 
@@ -83,27 +84,37 @@ def test_values_and_branches_are_sympys(row):
 
 @ROWS
 def test_the_columns_agree_with_the_values(row):
-    seen = list(cases(row, [*LAST, "11/2", "30"]))
-    assert seen
+    seen = list(cases(row, [*LAST, "11/2", "30", "3/4", "1/5"]))
+    compared = Counter()
     for texts, point, found in seen:
         x, first = point[row.parameters[-1]], point[row.parameters[0]]
         real = all(map(ar.is_real, point.values()))
-        equal = [row.means, row.near, row.mirror * (real or not row.cut), row.far * (real and x >= 2)]
-        for text in filter(None, [*equal, row.finite * (ar.integer(first) in range(9))]):
+        applies = {
+            "means": True,
+            "near": True,
+            "mirror": real or not row.cut,
+            "far": real and x >= 2,
+            "finite": ar.integer(first) in range(9),
+        }
+        for column in (column for column in applies if applies[column] and getattr(row, column)):
             with suppress(Unknown):
-                assert acb(value(template(text), {**point, "theta": FRACTION})).overlaps(acb(found)), (
-                    text,
-                    texts,
-                )
+                equal = value(template(getattr(row, column)), {**point, "theta": FRACTION})
+                assert acb(equal).overlaps(acb(found)), (column, texts)
+                compared[column] += 1
         if real and ar.is_real(found):
             low, high = row.bounds
             assert not ((low is not None and found < low) or (high is not None and found > high)), texts
             if row.sign:
                 assert not found * value(template(row.sign), point) < 0, texts
+                compared["sign"] += 1
         if row.slope:
             with suppress(Unknown):
                 slope, step = value(template(row.slope), point), fmpq(1, 10**12)
                 moved = value(template(row.signature), {**point, row.parameters[-1]: x + step})
                 if real or ar.is_nonzero(x.real):  # a step from the imaginary axis may leave a cut
                     assert not abs(ar.ball((moved - found) / step - slope)) > (1 + abs(slope)) / 10**8, texts
+                    compared["slope"] += 1
                 assert not (real and ar.is_real(found) and ar.is_real(slope) and row.trend * slope < 0), texts
+    assert len(seen) >= 4
+    for column in ("means", "near", "mirror", "far", "finite", "sign", "slope"):
+        assert compared[column] >= 4 or not getattr(row, column), f"`{column}` was hardly ever evaluated"

@@ -56,6 +56,8 @@ class _Printer:
                 factors = [
                     f"/{text(arg.args[0], _POWER)}"
                     if arg.op == "inv"
+                    else f"/{arg.ratio[1]}"
+                    if i and arg.op == "num" and arg.ratio[0] == 1 < arg.ratio[1] < 10**9
                     else f"*{text(arg, _PRODUCT if not i else _POWER)}"
                     for i, arg in enumerate(args)
                 ]

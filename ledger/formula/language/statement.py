@@ -8,7 +8,7 @@ from ledger.formula.language.declarations import Declared, check_name, declare
 from ledger.formula.language.faults import FormulaError
 from ledger.formula.language.meaning import Definition, Reader
 from ledger.formula.language.parser import parse_expression
-from ledger.formula.language.terms import Node, says, sym
+from ledger.formula.language.terms import Node, says, sym, walk
 from ledger.records import FormulaSource
 
 MAX_PARTS = 500  # symbols, definitions, hypotheses or lines
@@ -87,13 +87,27 @@ def _read(source: FormulaSource, internal: bool) -> Statement:
     for position, text in enumerate(source["formula"]):
         with _part("formula", position):
             line = f"line {position + 1}" if len(source["formula"]) > 1 else ""
-            links += _links(line, parse_expression(text), reader)
+            found = _links(line, parse_expression(text), reader)
+            if "Derivative" in text or definitions:
+                _refuse_discrete_derivatives(found, symbols)
+            links += found
     kept = {name: symbol for name, symbol in symbols.items() if name in reader.used or symbol.domain is None}
     typed = source.copy()
     if definitions:
         used = zip(source["let"].items(), definitions, strict=True)
         typed["let"] = dict(entry for entry, name in used if name in reader.used)
     return Statement(kept, tuple(hypotheses), tuple(links), defined, typed)
+
+
+def _refuse_discrete_derivatives(links: list[Link], symbols: Mapping[str, Declared]) -> None:
+    """`Derivative(f, x, n)` looks like the n-th derivative, and would be read as one in x and then in n."""
+    for node in walk(*(link.claim for link in links)):
+        symbol = symbols.get(node.name) if node.op == "Derivative" else None
+        if symbol and node.args[1] is symbol.term and symbol.domain and symbol.domain.kind == "integer":
+            raise FormulaError(
+                f"`{node.name[:40]}` is an integer, so there is no derivative in it. The order of a"
+                " `Derivative` is written as a number, as in Derivative(f, x, 2)."
+            )
 
 
 def read_definitions(texts: Mapping[str, str]) -> dict[str, Definition]:

@@ -20,7 +20,7 @@ from ledger.formula.theory.arithmetic import Value, settled
 
 _SHORT, _LONG = 2, 11  # orders of expansion
 _DEPTHS = ((2**32, 3), (2**64, 8), (2**1024, 14))  # where an expansion for a limit starts, and its order
-_STARTS = (32, 256, 2048, 16384)  # where the tail of a sum may start
+_STARTS = (32, 256, 512, 2048, 16384)  # where the tail of a sum may start
 
 
 class Encloser(Evaluator):
@@ -135,7 +135,7 @@ def _ray(node: Node, first: int, point: Point, evaluator: Evaluator) -> Value:
             goal_bits() if order < _LONG else min(goal_bits(), 70)
         ):
             return best
-        if order == _LONG and start >= starts[2]:
+        if order == _LONG and start >= starts[3]:
             break
     rough = best is None or ar.radius(best) > ar.magnitude(best) * arb(2) ** -48
     if rough and evaluator.guesswork and _starts_typically(body, node.name, point, evaluator):

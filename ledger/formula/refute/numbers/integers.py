@@ -10,7 +10,7 @@ from ledger.formula.calculus.evaluate import Evaluator
 from ledger.formula.calculus.exact.canonical import canonical
 from ledger.formula.effort import Budget, Unknown
 from ledger.formula.kernel.enclosure import precision
-from ledger.formula.language.terms import PI, Domain, Node, walk
+from ledger.formula.language.terms import PI, Domain, Node, mul, walk
 from ledger.formula.theory import arithmetic as ar
 
 _MAX_CONSTANTS = 4
@@ -25,9 +25,11 @@ def rare_integers(claim: Node, name: str) -> Iterator[int]:
                 yield from _with_a_common_factor(node, name)
     constants = [PI] if any(node.op in ("sin", "cos", "tan") for node in nodes) else []
     if constants or any(node.op == "floor" for node in nodes):
-        constants += [node for node in walk(claim) if not node.free and node.shape == PI.shape]
-        for value in islice(_irrational_values(dict.fromkeys(constants)), _MAX_CONSTANTS):
-            yield from (near + step for near in _convergents(value) for step in (0, -1, 1))
+        factors = ([arg for arg in node.args if not arg.free] for node in nodes if node.op == "mul")
+        constants += [mul(*fixed) for fixed in factors if fixed]
+        values = islice(_irrational_values(dict.fromkeys(constants)), _MAX_CONSTANTS)
+        close = sorted({near for value in values for near in _convergents(value)})
+        yield from (near + step for step in (0, -1, 1, -2) for near in close)
     yield from (2**k + step for k in (*range(5, 21), 31, 32, 53, 64) for step in (0, -1, 1))
 
 

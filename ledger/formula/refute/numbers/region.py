@@ -46,13 +46,19 @@ class Region:
         self.domains = narrowed(domains, conditions) if conditions else domains
         self.planar = [name for name, domain in self.domains.items() if domain.kind == "complex"]
         self.conditions = [lower(condition, None, self.planar) for condition in conditions]
-        self.equations = [sub(*claim.args) for claim in self.conditions if _is_finite(claim, ("==",))]
+        self.equations = [sub(*claim.args) for claim in self.conditions if self._is_solvable(claim)]
         self.empty = next((name for name, domain in self.domains.items() if is_empty(domain)), None)
         self.contradictory = False  # z3 says so
         self.points = Points(self.domains)
         self.anchors: list[Place] = []
         self.spent = 0
         self.spare = Budget(200_000)
+
+    def _is_solvable(self, claim: Node) -> bool:
+        """A congruence and the like is met by trying integers."""
+        is_whole = all(self.domains[name].kind == "integer" for name in claim.free)
+        is_rough = any(node.op in ("floor", "gcd", "lcm") for node in walk(claim))
+        return _is_finite(claim, ("==",)) and not (is_whole and is_rough)
 
     @cached_property
     def solver(self) -> Solver:

@@ -131,8 +131,8 @@ class NumberSearch(Search):
                 self.trials[0].search_for_values(lambda: self.allowed)
         except _Found as found:
             return found.counterexample
-        if not (self.allowed or self.seems_allowed):
-            cause = next((trial.obstacle for trial in self.trials if trial.obstacle), "")
+        if not self.allowed and (not self.seems_allowed or any(trial.is_barren for trial in self.trials)):
+            cause = next((trial.lack for trial in self.trials if trial.lack), "")
             self.impossible = (
                 f"The formula has no value anywhere that it was tried: {cause}. Mend it, or its domain."
             )

@@ -70,7 +70,7 @@ class Trial:
         self.clean = 0  # supporting points at which no term was lost to rounding
         self.digits: int | None = None
         self.estimated = self.searched = False
-        self.doubt = self.tie = self.obstacle = ""
+        self.doubt = self.tie = self.obstacle = self.lack = ""
         self.closest: list[tuple[float, Place]] = []
         self.first: tuple[Measure, int] | None = None  # and the work that it took
 
@@ -118,7 +118,9 @@ class Trial:
         if result == "suspect":
             where = f", {witness(place, reading)}" if reading.sides else ""
             self.doubt = self.doubt or reading.reason + where
-        elif result in ("unknown", "undefined"):
+        elif result == "undefined":
+            self.lack = self.lack or reading.reason
+        elif result == "unknown":
             self.obstacle = self.obstacle or reading.reason
         elif result != "fails":
             self.clean += result == "holds" or not reading.absorbed
@@ -214,7 +216,7 @@ class Trial:
         yield among(points.integers(2000)), 60_000
         for name in self.names:
             if region.domains[name].kind == "integer" and not heavy:
-                yield among({**points.base, name: fmpq(n)} for n in rare_integers(self.claim, name)), 30_000
+                yield among({**points.base, name: fmpq(n)} for n in rare_integers(self.claim, name)), 60_000
         if heavy:
             return
         if any(node.op in ("sin", "cos", "tan") for node in walk(claim)):
@@ -235,8 +237,8 @@ class Trial:
         cheap = spent < 12_000 or (spent < 300_000 and not reading.digits)
         if reading.result in ("agrees", "touches", "unknown") and cheap:
             light = all(node.op not in MAY_DIVERGE for node in walk(self.claim))
-            precisions = (256, 1024, 4096, 32768) if light else (256, 1024)
-            deeper = self.gauge.at(place, precisions, Budget(max(100_000, 8 * spent)), 10**6)
+            precisions = (256, 1024, 4096, 32768) if light else (256, 1024, 2048)
+            deeper = self.gauge.at(place, precisions, Budget(max(600_000, 8 * spent)), 10**6)
             if deeper.reading.result == "agrees" and deeper.reading.digits is None:
                 deeper = self.gauge.at(place, (128, 256), Budget(2_500_000 - spent))
             measure = measure if deeper.reading.result == "unknown" else deeper
@@ -296,12 +298,17 @@ class Trial:
     def _held(tally: Counter[str]) -> int:
         return tally["holds"] + tally["agrees"]
 
+    @property
+    def is_barren(self) -> bool:
+        """Whether it had a value at no point, and certainly none at most."""
+        return not (self._held(self.tally) or self.doubt) and 2 * self.tally["undefined"] > self.tally.total()
+
     def support(self) -> Support:
         held, unknown = self._held(self.tally), self.tally["unknown"]
         if self.tie:
             shortfall = f"{self.tie}."
         elif held < min(_FEWEST_POINTS, 1 + unknown) or self._held(self.ordinary) < self.ordinary["unknown"]:
-            obstacle = self.obstacle or "no allowed point was found"
+            obstacle = self.obstacle or self.lack or "no allowed point was found"
             shortfall = f"It was neither proved nor refuted, and too little could be evaluated: {obstacle}."
         elif not self.clean:
             shortfall = _ABSORBED
