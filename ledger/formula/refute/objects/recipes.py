@@ -1,0 +1,310 @@
+"""How to build points that meet the hypotheses, where drawing at random would seldom meet them.
+
+A recipe is a guess. Every fact is checked again at the finished point, apart from the class of a function and
+the law of a random variable, which hold by construction.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ledger.formula.language.declarations import Meant
+from ledger.formula.language.statement import Statement
+from ledger.formula.language.terms import (
+    HALF,
+    NUMBER,
+    RELATIONS,
+    ZERO,
+    Node,
+    add,
+    call,
+    for_all,
+    infinite,
+    literal,
+    mul,
+    neg,
+    num,
+    says,
+    walk,
+    zero_of,
+)
+
+CLASSES = ("regular", "convex", "strong", "smooth", "lipschitz")
+_FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "=="}
+_WHOLE = ("size", "natural", "integer")
+
+
+class Bound(NamedTuple):
+    """The value stands in `relation` to `term`. For a sequence it is the term at `variable + offset`."""
+
+    relation: str  # an order, "==", or for matrices ">>" and "<<"
+    term: Node
+    source: Node  # the hypothesis
+    variable: str = ""
+    offset: int = 0  # or the index itself, if there is no variable
+
+
+@dataclass
+class Recipe:
+    kind: Meant  # of a value, a term or an outcome
+    form: str  # the kind's name, or one that the hypotheses narrow it to
+    bounds: list[Bound] = field(default_factory=list)
+    square: Node | None = None  # dot(x, x)
+    axis: int | None = None  # its place among the vectors that have to be orthogonal
+    classes: dict[str, Node] = field(default_factory=dict)  # of a function, each with its constant
+    stationary: Node | None = None  # where a function's gradient vanishes
+
+
+def simplified(node: Node, done: dict[Node, Node]) -> Node:
+    """The same value, with the square root of a norm avoided where that keeps it exact."""
+    if node not in done:
+        new = node.with_args(tuple(simplified(arg, done) for arg in node.args))
+        if new.op == "pow" and is_norm(new.args[0]) and (count := literal(new.args[1])) and count % 2 == 0:
+            square = new.args[0].args[0]
+            new = square if count == 2 else call("pow", square, num(count // 2))
+        elif new.op in RELATIONS and all(map(is_norm, new.args)):
+            new = says(new.op, *(side.args[0] for side in new.args))
+        if new.op in ("==", "<=") and new.args[1] is ZERO and (array := _measured(new.args[0])):
+            new = says("==", array, zero_of(array.shape))
+        done[node] = new
+    return done[node]
+
+
+def is_norm(node: Node) -> bool:
+    return node.op == "pow" and node.args[1] is HALF and _is_square(node.args[0])
+
+
+def _is_square(node: Node) -> bool:
+    return node.op == "dot" and node.args[0] is node.args[1]
+
+
+def _measured(node: Node) -> Node | None:
+    """The array whose norm, or squared norm, this is."""
+    return _measured(node.args[0]) if is_norm(node) else node.args[0] if _is_square(node) else None
+
+
+def conjuncts(claim: Node) -> Iterator[Node]:
+    if claim.op == "and":
+        for part in claim.args:
+            yield from conjuncts(part)
+    elif claim.op == "ForAll":
+        yield from (for_all(claim.name, part, *claim.args[1:]) for part in conjuncts(claim.args[0]))
+    elif claim.op == "surely":
+        yield from (says("surely", part) for part in conjuncts(claim.args[0]))
+    else:
+        yield claim
+
+
+def is_endless(claim: Node) -> bool:
+    return claim.op == "ForAll" and bool(infinite(claim.args[2]))
+
+
+def signed_terms(node: Node, sign: int = 1) -> Iterator[tuple[int, Node]]:
+    if node.op in ("add", "neg"):
+        for arg in node.args:
+            yield from signed_terms(arg, -sign if node.op == "neg" else sign)
+    elif node is not zero_of(node.shape):
+        yield sign, node
+
+
+def shift(index: Node, variable: str) -> int | None:
+    """c, if the index is `variable + c`."""
+    terms = list(signed_terms(index))
+    others = [(sign, literal(term)) for sign, term in terms if term.op != "sym" or term.name != variable]
+    if [sign for sign, term in terms if literal(term) is None] != [1] or len(others) != len(terms) - 1:
+        return None
+    return sum(sign * (count or 0) for sign, count in others)
+
+
+def _isolations(claim: Node) -> Iterator[tuple[Node, str, Node]]:
+    """Each term of a relation, with the relation and the other side once it stands alone."""
+    if claim.op == "psd":
+        relation, flipped, terms = ">>", "<<", list(signed_terms(claim.args[0]))
+    elif claim.op in _FLIPPED and not any(map(infinite, claim.args)):
+        left, right = claim.args
+        relation, flipped = claim.op, _FLIPPED[claim.op]
+        yield from ((left, relation, right), (right, flipped, left))
+        terms = [*signed_terms(left), *signed_terms(right, -1)]
+    else:
+        return
+    for place, (sign, term) in enumerate(terms):
+        rest = [part if way != sign else neg(part) for way, part in terms[:place] + terms[place + 1 :]]
+        yield term, relation if sign > 0 else flipped, add(*rest) if rest else zero_of(term.shape)
+
+
+def names_in(node: Node) -> set[str]:
+    """The symbols and random variables that it mentions."""
+    return {*node.free, *(part.name for part in walk(node) if part.op == "random")}
+
+
+class Plan:
+    """A statement, prepared for evaluation."""
+
+    def __init__(self, statement: Statement) -> None:
+        self.statement, self.symbols = statement, statement.symbols
+        done: dict[Node, Node] = {}
+        self.links = [simplified(link.claim, done) for link in statement.links]
+        self.hypotheses = [
+            part for claim in statement.hypotheses for part in conjuncts(simplified(claim, done))
+        ]
+        self.recipes: dict[str, Recipe] = {}
+        self.needs: dict[str, set[str]] = {}
+        self.built_in: list[Node] = []  # facts that a recipe aims at, which a floating search can pass over
+        for name, symbol in self.symbols.items():
+            kind = symbol.kind.inner if symbol.kind.name in ("sequence", "random") else symbol.kind
+            assert kind
+            self.recipes[name] = Recipe(kind, kind.name)
+            self.needs[name] = {other for term in kind.parameters.values() for other in term.free}
+        facts = [
+            part for symbol in self.symbols.values() for fact in symbol.facts for part in conjuncts(fact)
+        ]
+        facts = [fact for fact in facts if not self._is_of_a_law(fact)]
+        self.built_in += facts
+        self.conditions = [
+            fact for fact in dict.fromkeys(facts + self.hypotheses) if not self._is_class(fact)
+        ]
+        self.integers = [name for name, symbol in self.symbols.items() if self._is_whole(name, symbol.kind)]
+        for claim in sorted(self.hypotheses, key=lambda claim: _body(claim).op != "=="):
+            if self._narrows(claim) or self._bounds(claim):
+                self.built_in.append(claim)
+        self.nodes = list(walk(*self.conditions, *self.links))
+        self.operations = {node.op for node in self.nodes}
+        self.endless = [claim for claim in self.conditions if is_endless(claim)]
+        self.finite = [claim for claim in self.conditions if not is_endless(claim)]
+
+    def _is_whole(self, name: str, kind: Meant) -> bool:
+        return kind.name in _WHOLE or says("integer", self.symbols[name].term) in self.hypotheses
+
+    def _is_of_a_law(self, fact: Node) -> bool:
+        return fact.op == "iid" or _body(fact).op == "law"
+
+    def _is_class(self, fact: Node) -> bool:
+        """Records a function's class. A second constant of one sort stays a condition."""
+        if fact.op not in CLASSES:
+            return False
+        name = fact.args[0].name
+        constant = fact.args[-1] if len(fact.args) > 1 else ZERO
+        self.needs[name] |= constant.free
+        return self.recipes[name].classes.setdefault(fact.op, constant) is constant
+
+    def _may_use(self, name: str, term: Node, *, recursive: bool = False) -> bool:
+        """Whether the symbol can be built from the term, with no circle. If so, that is recorded."""
+        wanted = names_in(term)
+        if recursive:  # terms of sequences are ordered by their indices instead
+            wanted = {other for other in wanted if other in self.symbols and not self.is_sequence(other)}
+        reached, queue = set(), list(wanted)
+        while queue:
+            if (other := queue.pop()) not in reached:
+                reached.add(other)
+                queue += self.needs.get(other, ())
+        if name not in reached:
+            self.needs[name] |= names_in(term)
+        return name not in reached
+
+    def is_sequence(self, name: str) -> bool:
+        return self.symbols[name].kind.name == "sequence"
+
+    def _narrows(self, claim: Node) -> bool:
+        """Equations that name a family: spheres, projectors, orthonormal columns, stationary points."""
+        if claim.op != "==":
+            return False
+        for left, right in (claim.args, claim.args[::-1]):
+            if left.op == "grad" and right.op == "zeros":
+                recipe = self.recipes[left.args[0].name]
+                if not recipe.stationary and self._may_use(left.args[0].name, left.args[1]):
+                    recipe.stationary = left.args[1]
+                    return False  # a table of values is not built that way
+            vector = _measured(left)
+            if vector and vector.op == "sym" and self.recipes[vector.name].form in ("vector", "matrix"):
+                recipe = self.recipes[vector.name]
+                if not recipe.bounds and self._may_use(vector.name, right):
+                    recipe.form, recipe.square = "sphere", mul(right, right) if is_norm(left) else right
+                    return True
+            if left.op == "dot" and right is ZERO and self._are_axes(*left.args):
+                return True
+            if left.op in ("matmul", "transpose") and self._narrows_matrix(left, right):
+                return True
+        return False
+
+    def _are_axes(self, *vectors: Node) -> bool:
+        lengths = [_measured(side) for claim in self.hypotheses if claim.op == "==" for side in claim.args]
+        if not all(v.op == "sym" and len(v.shape.sizes) == 1 and v in lengths for v in vectors):
+            return False
+        for vector in vectors:
+            if self.recipes[vector.name].axis is None:
+                self.recipes[vector.name].axis = sum(r.axis is not None for r in self.recipes.values())
+        return True
+
+    def _narrows_matrix(self, left: Node, right: Node) -> bool:
+        matrix = next((arg for arg in left.args if arg.op == "sym"), None)
+        if matrix is None or len(matrix.shape.sizes) != 2:
+            return False
+        recipe, shapes = self.recipes[matrix.name], [arg.op for arg in left.args]
+        if recipe.bounds or any(arg is not matrix and arg.args != (matrix,) for arg in left.args):
+            return False
+        symmetric = recipe.form in ("symmetric", "psd", "projector")
+        general = recipe.form in ("matrix", "invertible")
+        if left.op == "transpose" and right is matrix and (general or recipe.form == "idempotent"):
+            recipe.form = "symmetric" if general else "projector"
+        elif left.op == "transpose" and right is neg(matrix) and general:
+            recipe.form = "skew"
+        elif shapes == ["sym", "sym"] and right is matrix and (general or symmetric):
+            recipe.form = "projector" if symmetric else "idempotent"
+        elif "transpose" in shapes and right.op == "eye" and general:
+            recipe.form = "orthogonal"
+        else:
+            return False
+        return True
+
+    def _bounds(self, claim: Node) -> bool:
+        variable = claim.name if claim.op == "ForAll" else ""
+        body = _body(claim)
+        choices = []
+        for target, relation, term in _isolations(body):
+            name, offset = target.name, 0
+            if target.op == "term":
+                name = target.args[0].name
+                found = shift(target.args[1], variable) if variable else literal(target.args[1])
+                if found is None or not _comes_after(target, term, variable):
+                    continue
+                offset = found
+            elif target.op not in ("sym", "random") or variable or term.random or name in self.integers:
+                continue
+            recipe = self.recipes[name]
+            if recipe.kind.random or not _takes(recipe, relation, target):
+                continue
+            if any(
+                old[:1] + old[3:] == (relation, variable, offset) and relation == "=="
+                for old in recipe.bounds
+            ):
+                continue
+            rank = (offset, list(self.symbols).index(name) * (relation != "=="))
+            choices.append((rank, name, Bound(relation, term, claim, variable, offset)))
+        for _, name, bound in sorted(choices, key=lambda choice: choice[0], reverse=True):
+            if self._may_use(name, bound.term, recursive=self.is_sequence(name)):
+                self.recipes[name].bounds.append(bound)
+                return False  # bounds may clash, so a search has to watch them
+        return False
+
+
+def _body(claim: Node) -> Node:
+    return claim.args[0] if claim.op in ("ForAll", "surely") else claim
+
+
+def _takes(recipe: Recipe, relation: str, target: Node) -> bool:
+    if relation in (">>", "<<"):
+        return recipe.form in ("matrix", "symmetric", "invertible") or (
+            recipe.form in ("psd", "pd") and relation == ">>"
+        )
+    return (
+        target.shape == NUMBER
+        or recipe.form in ("vector", "matrix")
+        or (not recipe.bounds and recipe.form != "sphere")
+    )
+
+
+def _comes_after(target: Node, term: Node, variable: str) -> bool:
+    """Whether the term has only earlier terms of the target's sequence, as far as plain indices show."""
+    place = (lambda index: shift(index, variable)) if variable else literal
+    own = [place(part.args[1]) for part in walk(term) if part.op == "term" and part.args[0] is target.args[0]]
+    return all(other is None or other < (place(target.args[1]) or 0) for other in own)

@@ -1,0 +1,202 @@
+"""Continue the sequences of a point for ever, so that the hypotheses on every index provably hold.
+
+Beyond the terms that are fixed, each sequence stays at a value, halves, or follows one of its recurrences.
+The hypotheses are checked at the next few indices one by one, and then at an unknown later index. There the
+earlier terms of a recurrence are unknowns in a range, which the recurrence has to keep: that is an induction.
+"""
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from flint import fmpq
+
+from ledger.formula.effort import Exhausted, Unknown
+from ledger.formula.language.terms import Node, walk
+from ledger.formula.refute.objects.arrays import Data, Symbolic, entries, is_symbolic
+from ledger.formula.refute.objects.exact import ExactFrame, Truth, compared
+from ledger.formula.refute.objects.frames import JETS
+from ledger.formula.refute.objects.points import Point
+from ledger.formula.refute.objects.ratios import Unknowns
+from ledger.formula.refute.objects.recipes import Bound, is_endless, shift
+from ledger.formula.theory import arithmetic as ar
+
+_MOST_ATTEMPTS = 40
+# The range of a recurrence's terms, in terms of the first of them: two ends, each with its relation.
+_RANGES = {
+    "any": (),
+    "positive": ((">", 0),),
+    "nonnegative": ((">=", 0),),
+    "steady": (("==", 1),),
+    "falling": ((">", 0), ("<=", 1)),
+    "rising": ((">=", 1),),
+    "shrinking": ((">", -2), ("<=", 2)),
+    "inside": ((">", -1), ("<=", 1)),
+    "below": (("<=", 1),),
+}
+
+
+class Tail(NamedTuple):
+    how: str  # "last", "zero", "halving", "small", or for a recurrence one of `_RANGES`
+    rule: Bound | None = None
+
+
+class _TailFrame(ExactFrame):
+    def sequence_index(self, node: Node) -> Data:
+        value = self.value(node)
+        return value if isinstance(value, Symbolic) else super().sequence_index(node)
+
+    def jet(self, node: Node) -> Data:
+        argument = self.value(node.args[1])
+        varying = next((entry for entry in entries(argument) if isinstance(entry, Symbolic)), None)
+        if varying is None or JETS[node.op] > 1 or not hasattr(varying, "unknowns"):
+            return super().jet(node)
+        return varying.unknowns.anything(self.point.extent(node))
+
+
+def first_indices(point: Point[Data], last: int) -> Iterator[tuple[Node, int]]:
+    """Each hypothesis on every index, at its indices up to `last`, and at least at its first."""
+    for claim in point.plan.endless:
+        first = point.root.whole(claim.args[1])
+        point.budget.spend(last - first if last > first else 0)
+        yield from ((claim, index) for index in range(first, max(first, last) + 1))
+
+
+def continuation(point: Point[ExactFrame], checked: int, hint: dict[str, Tail]) -> dict[str, Tail] | None:
+    """A tail for each sequence, if the hypotheses are known up to the index `checked`. `hint` is tried first."""
+    mentioned = {part.name for part in walk(*point.plan.endless)}
+    names = [name for name in point.terms if name in mentioned]
+    for name in names:
+        point.term(name, max(point.terms[name], default=0))
+    options = [list(_options(point, name)) for name in names]
+    if np.prod([float(len(own)) for own in options]) > 5000:
+        options = [own[:2] for own in options[:12]] + [own[:1] for own in options[12:]]
+    ranked = sorted(product(*(enumerate(own) for own in options)), key=lambda way: sum(i for i, _ in way))
+    ways = [dict(zip(names, (tail for _, tail in way), strict=True)) for way in ranked[:_MOST_ATTEMPTS]]
+    for tails in [hint] * bool(hint) + [way for way in ways if way != hint or not hint]:
+        try:
+            if _Attempt(point, tails).succeeds(checked):
+                return tails
+        except Exhausted:
+            raise
+        except Unknown:
+            continue
+    return None
+
+
+def _options(point: Point[ExactFrame], name: str) -> Iterator[Tail]:
+    rules = [bound for bound in point.plan.recipes[name].bounds if is_endless(bound.source)]
+    ranges = ("any", "steady") if point.plan.symbols[name].term.shape.sizes else tuple(_RANGES)
+    if equations := [rule for rule in rules if rule.relation == "=="]:
+        yield from (Tail(how, equations[0]) for how in ranges)
+        return
+    recurrences = [rule for rule in rules if rule.variable in rule.term.free and len(rule.relation) == 2]
+    yield from (Tail("last"), Tail("zero"))
+    yield from (Tail(how, rule) for how in ranges[:2] for rule in recurrences[:1])
+    yield from (Tail("halving"), Tail("small"))
+    yield from (Tail(how, rule) for how in ranges[2:] for rule in recurrences[:1])
+
+
+class _Attempt:
+    def __init__(self, point: Point[ExactFrame], tails: dict[str, Tail]) -> None:
+        self.tails, self.fixed = tails, point.terms
+        self.point = copy(point)
+        self.point.root = self.root = _TailFrame(self.point)
+        self.root.done = dict(point.root.done)
+        self.point.later = self.term
+        self.unknowns = Unknowns(point.budget)
+        offsets = [
+            shift(part.args[1], claim.name) or 0
+            for claim in point.plan.endless
+            for part in walk(claim.args[0])
+            if part.op == "term"
+        ]
+        self.earliest = min(offsets, default=0)
+        firsts = [point.root.whole(claim.args[1]) for claim in point.plan.endless]
+        self.start = max(point.horizon + 1 - self.earliest, *firsts)  # of the induction
+        self.index = self.unknowns.fresh("nonnegative") + self.start
+        self.decay = self.unknowns.towards(fmpq(1), fmpq(0))  # 2**(start - index)
+        self.frames = {claim.name: self.root.bind(claim.name, self.index) for claim in point.plan.endless}
+        self.found: dict[tuple[str, int, bool], Data] = {}
+        self.open: set[tuple[str, int, bool]] = set()
+        point.budget.spend(80 + len(self.root.done) // 4)
+
+    def succeeds(self, checked: int) -> bool:
+        for claim, index in first_indices(self.point, self.start - 1):
+            if (
+                index > checked
+                and self.root.at_index(claim.name, index).truth(claim.args[0]) is not Truth.TRUE
+            ):
+                return False
+        for name, tail in self.tails.items():
+            if tail.rule:
+                earlier = [self.term(name, self.start + j) for j in range(self.earliest, tail.rule.offset)]
+                if not self._in_range(name, [*earlier, self.term(name, self.index + tail.rule.offset)]):
+                    return False
+        return all(self.frames[c.name].truth(c.args[0]) is Truth.TRUE for c in self.point.plan.endless)
+
+    def _ends(self, name: str) -> list[tuple[str, Data]]:
+        first = self.term(name, self.start + self.earliest)
+        how = self.tails[name].how
+        first = abs(first) if how in ("shrinking", "inside") else first
+        return [(relation, first if factor == 1 else first * factor) for relation, factor in _RANGES[how]]
+
+    def _in_range(self, name: str, values: Sequence[Data]) -> bool:
+        """The terms are real, as the unknowns that stand for them are, and between the ends."""
+        return all(ar.is_real(entry) for value in values for entry in entries(value)) and all(
+            compared(entry, relation, end) is Truth.TRUE
+            for relation, ends in self._ends(name)
+            for value in values
+            for entry, end in zip(entries(value), entries(ends), strict=True)
+        )
+
+    def _some_term(self, name: str) -> Data:
+        """Stands for any term of a recurrence that is in its range."""
+        ends = self._ends(name)
+        if not ends:
+            return self.unknowns.anything(self.point.extent(self.point.plan.symbols[name].term))
+        (relation, end), *others = ends
+        if others:
+            return self.unknowns.towards(others[0][1], end)
+        slack = self.unknowns.fresh("positive" if relation == ">" else "nonnegative")
+        return end if relation == "==" else end - slack if relation == "<=" else end + slack
+
+    def term(self, name: str, index: Data) -> Data:
+        later = is_symbolic(index)
+        if not later and index in self.fixed[name]:
+            return self.fixed[name][index]
+        offset = ar.integer(gap) if later and not is_symbolic(gap := index - self.index) else None
+        if name not in self.tails or (later and (offset is None or offset < self.earliest)):
+            raise Unknown("a later term could not be bounded")
+        key = (name, offset if later else index, later)
+        if key not in self.found:
+            if key in self.open or len(self.open) > 50:
+                raise Unknown("a term is defined by itself")
+            self.open.add(key)
+            self.found[key] = self._continued(*key)
+            self.open.remove(key)
+        return self.found[key]
+
+    def _continued(self, name: str, place: int, later: bool) -> Data:
+        """The term at an index, or if `later` at that distance from the unknown index."""
+        how, rule = self.tails[name]
+        if rule and not later:
+            return self.root.at_index(rule.variable, place - rule.offset).value(rule.term)
+        if rule:
+            if place > rule.offset:
+                raise Unknown("a term is used before it is defined")
+            return (
+                self.frames[rule.variable].value(rule.term) if place == rule.offset else self._some_term(name)
+            )
+        last = max(self.fixed[name])
+        value = self.fixed[name][last]
+        if how in ("last", "zero"):
+            return value if how == "last" else value * 0
+        value = (
+            value
+            * fmpq(1, 2) ** (place + self.start * later - last)
+            * (fmpq(1, 1024) if how == "small" else 1)
+        )
+        return value * self.decay if later else value
