@@ -86,7 +86,7 @@ claims:
       its kernel, the eigenvector's weight on the teacher is $1/(1 - v^\top F'(\lambda) v)$.
     scope: >
       The determinant identity is exact for a generic 4×4 matrix split two and two. The roots and weights are
-      compared with the eigenvectors of one random 44×44 block Wishart matrix.
+      compared with the eigenvectors of one random symmetric 44×44 matrix, with outliers on both sides.
     check:
       - checks.three_layer.spectra.schur:determinant
       - checks.three_layer.spectra.schur:finite_roots

@@ -25,8 +25,8 @@ def determinant(ev: ledger.Evidence) -> None:
 @ledger.randomized
 def finite_roots(ev: ledger.Evidence) -> None:
     """Each eigenvalue of a sampled H outside its orthogonal block's range, and its eigenvector."""
-    h = wishart.sample(noncommuting(), 20, ev.rng, teacher=2 * TEACHER)
-    teacher = np.arange(len(h)) % 22 < 2
+    noise, teacher = ev.rng.standard_normal((44, 44)) / 10, np.arange(44) < 4
+    h = noise + noise.T + np.diag([-4, -3, 3, 4, *[0] * 40])
     a, c, bulk = h[teacher][:, teacher], h[teacher][:, ~teacher], h[~teacher][:, ~teacher]
     (values, vectors), (low, high) = np.linalg.eigh(h), np.linalg.eigvalsh(bulk)[[0, -1]]
     for index in np.flatnonzero((values < low - 1e-3) | (values > high + 1e-3)):
