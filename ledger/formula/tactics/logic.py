@@ -19,7 +19,7 @@ from ledger.formula.language.terms import (
     says,
     walk,
 )
-from ledger.formula.tactics.proof import Effort, Proof, Stuck, Tactic, solve
+from ledger.formula.tactics.proof import Effort, Hopeless, Proof, Stuck, Tactic, solve
 
 _ORDER_OF = {POSITIVE: ">", NONNEGATIVE: ">=", NEGATIVE: "<", NONPOSITIVE: "<="}
 
@@ -81,6 +81,7 @@ def by_form(proof: Proof, claim: Node) -> None:
             rest = any_of(*(option for option in args if option is not valued[0]))
             either_way(proof, claim, valued[0], lambda *_: None, lambda case, _: case.need(rest))
     elif op == "ForAll":
+        proof.tried.add("induction")
         proof.step("induct", claim, by=[solve])
     elif op == "surely":
         proof.step("outcome", claim, by=[solve])
@@ -118,27 +119,33 @@ def by_hypothesis_cases(proof: Proof, claim: Node) -> None:
     raise Stuck
 
 
-def by_kinks(proof: Proof, claim: Node) -> None:
-    """Split where an Abs, a Max, a sign or a Piecewise changes from one formula to another."""
+def _kinks(proof: Proof, claim: Node) -> Iterator[Node]:
     for part in outer_parts(claim, *relations(proof)):
         if part.op in ("Abs", "Max", "sign", "piecewise") and _is_unresolved(proof, part):
-            if part.op != "piecewise" and not proof.show(says("real", part.args[0]), Effort.LIGHT):
-                continue
-            if not _resolve(proof, part):
+            yield from [part] if part.op == "piecewise" or proof.holds(says("real", part.args[0])) else []
 
-                def resolved(case: Proof, goal: Node, part: Node = part) -> None:
-                    if not case.holds(FALSE):
-                        _resolve(case, part)
-                        solve(case, goal)
 
-                tests = _tests(part)
-                test = next(test for test, _ in tests if not proof.holds(negation(test)))
-                either_way(proof, claim, test, resolved, resolved)
-                proof.methods.append("cases")
-                return
-            solve(proof, claim)
-            return
-    raise Stuck
+def resolve_kinks(proof: Proof, claim: Node) -> int:
+    """Rewrite each Abs, Max, sign or Piecewise of which it is evident which formula it is."""
+    return sum(_resolve(proof, part) for part in _kinks(proof, claim))
+
+
+def by_kinks(proof: Proof, claim: Node) -> None:
+    """Split where one of those changes from one formula to another. Kinks in the claim come first."""
+    part = next(_kinks(proof, claim), None)
+    tests = [test for test, _ in _tests(part) if not proof.holds(negation(test))] if part else []
+    if not part or not tests or proof.holds(tests[0]):
+        raise Stuck
+
+    def resolved(case: Proof, goal: Node) -> None:
+        if not case.holds(FALSE):
+            _resolve(case, part)
+            solve(case, goal)
+
+    try:
+        either_way(proof, claim, tests[0], resolved, resolved)
+    except Stuck:
+        raise Hopeless from None
 
 
 def _is_unresolved(proof: Proof, part: Node) -> bool:
@@ -177,14 +184,12 @@ def _resolve(proof: Proof, part: Node) -> bool:
     return False
 
 
-def by_whole_steps(proof: Proof, claim: Node) -> None:
+def take_whole_steps(proof: Proof, _: Node) -> int:
     """Between integers, a < b gives a + 1 <= b."""
-    added = False
+    count = 0
     for fact in relations(proof):
         if fact.op in ("<", ">") and all(proof.holds(says("integer", side)) for side in fact.args):
             low, high = fact.args if fact.op == "<" else fact.args[::-1]
             if not proof.holds(build("a + 1 <= b", a=low, b=high)):
-                added = bool(proof.lemma("order.integer-step", a=low, b=high))
-    if not added:
-        raise Stuck
-    solve(proof, claim)
+                count += bool(proof.lemma("order.integer-step", a=low, b=high))
+    return count

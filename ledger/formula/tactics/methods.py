@@ -14,6 +14,9 @@ class Method(NamedTuple):
     effort: Effort  # the least at which it is tried
     applies: Callable[[Proof, Node], bool]  # a cheap test, which spares importing the module
     work: tuple[int, int, int] | None = None  # the most that it may spend, at each effort
+    prepares: bool = (
+        False  # it only adds facts or rewrites, and says whether it did. The next rows build on that.
+    )
 
 
 def is_a(*ops: str) -> Callable[[Proof, Node], bool]:
@@ -84,6 +87,38 @@ def says_invertible(_: Proof, claim: Node) -> bool:
     return claim.op == "!=" and claim.args[0].op == "det" and claim.args[1] is ZERO
 
 
+def once(label: str, applies: Callable[[Proof, Node], bool]) -> Callable[[Proof, Node], bool]:
+    """The test, unless a tactic further out has put the label in `proof.tried`."""
+    return lambda proof, claim: label not in proof.tried and applies(proof, claim)
+
+
+def relates_sums(proof: Proof, claim: Node) -> bool:
+    return is_comparison(claim) and mentions("Sum")(proof, claim)
+
+
+def relates_entries(proof: Proof, claim: Node) -> bool:
+    return is_comparison(claim) and all(mentions(op, facts=True)(proof, claim) for op in ("Sum", "basis"))
+
+
+def relates_sequences(proof: Proof, claim: Node) -> bool:
+    return is_comparison(claim) and mentions("term", "Sum")(proof, claim)
+
+
+def counts(proof: Proof, claim: Node) -> bool:
+    return claim.op not in ("and", "defined") and (
+        claim.op == "ForAll" or bool(claim.free and proof.context.signs.integers)
+    )
+
+
+def was_prepared(proof: Proof, claim: Node) -> bool:
+    return proof.prepared and compares(proof, claim)
+
+
+def knows_vector_equations(proof: Proof, _: Node) -> bool:
+    return any(fact.op == "==" and len(fact.args[0].shape.sizes) == 1 for fact in proof.context.facts)
+
+
+has_kinks = mentions("Abs", "Max", "sign", "piecewise", facts=True)
 LIGHT, QUICK, THOROUGH = Effort
 # fmt: off
 METHODS = (
@@ -100,12 +135,23 @@ METHODS = (
     Method("logic:by_evaluation", "ball arithmetic", LIGHT, is_constant),
     Method("linear:by_linear_combination", "combining the hypotheses", LIGHT, compares,
            (30_000, 60_000, 400_000)),
-    Method("substitution:by_substitution", "substitution", LIGHT, knows("==")),
+    Method("instances:instantiate_for", "", LIGHT, knows("ForAll"), prepares=True),
+    Method("logic:take_whole_steps", "", LIGHT, has_integers, prepares=True),
+    Method("vectors:substitute_vectors", "", LIGHT, knows_vector_equations, prepares=True),
+    Method("substitution:substitute_plainly", "substitution", LIGHT, knows("=="), prepares=True),
+    Method("logic:resolve_kinks", "", LIGHT, has_kinks, prepares=True),
+    Method("sums:write_out_entries", "", QUICK, relates_entries, prepares=True),
+    Method("linear:by_linear_combination", "combining the hypotheses", LIGHT, was_prepared,
+           (30_000, 60_000, 400_000)),
     Method("logic:by_strict_order", "", LIGHT, is_a("!=")),
-    Method("logic:by_whole_steps", "", LIGHT, has_integers),
-    Method("logic:by_kinks", "", LIGHT, mentions("Abs", "Max", "sign", "piecewise", facts=True)),
+    Method("sums:by_common_range", "", QUICK, once("common range", relates_sums), (0, 100_000, 500_000)),
+    Method("sums:by_summation", "telescoping", QUICK, once("summation", relates_sequences),
+           (0, 100_000, 500_000)),
+    Method("sums:by_terms", "comparing terms", QUICK, once("terms", relates_sums), (0, 60_000, 400_000)),
+    Method("induction:by_induction", "induction", QUICK, once("induction", counts), (0, 300_000, 2_000_000)),
+    Method("logic:by_kinks", "cases", LIGHT, has_kinks),
     Method("vectors:by_vanishing_norm", "", QUICK, equates_arrays),
-    Method("vectors:by_cauchy_schwarz", "Cauchy–Schwarz", QUICK, relates_inner_products,
+    Method("vectors:by_cauchy_schwarz", "Cauchy–Schwarz", QUICK, once("Cauchy–Schwarz", relates_inner_products),
            (0, 100_000, 600_000)),
     Method("roots:by_squaring", "squaring", QUICK, relates_roots, (0, 200_000, 2_500_000)),
     Method("gram:by_gram_matrix", "a sum of squared norms", QUICK, has_inner_products,

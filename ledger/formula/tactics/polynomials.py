@@ -1,5 +1,6 @@
 """The known relations as polynomials in the kernel's atoms, from which a contradiction can be combined."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from typing import NamedTuple
@@ -122,7 +123,31 @@ class Polynomials:
             for i in new:
                 chosen[i] = True
                 reached.update(atoms[i])
-        return [known for known, kept in zip(knowns, chosen, strict=True) if kept]
+        return self._without_idle([known for known, kept in zip(knowns, chosen, strict=True) if kept])
+
+    def _without_idle(self, knowns: list[Known]) -> list[Known]:
+        """Drop a hypothesis that says nothing of the others' atoms, since a term of a sequence in it
+        alone can meet it.
+        """
+        while True:
+            counts = Counter(
+                atom
+                for known in knowns
+                for atom in self._with_radicands(self.ring.atoms_of(known.polynomial))
+            )
+            kept = [known for known in knowns[:-1] if not self._is_idle(known, counts)] + knowns[-1:]
+            if len(kept) == len(knowns):
+                return knowns
+            knowns = kept
+
+    def _is_idle(self, known: Known, counts: Counter[Node]) -> bool:
+        for atom in self.ring.atoms_of(known.polynomial):
+            if counts[atom] == 1 and atom.op in ("term", "sym"):
+                slope = divmod(self.ring.current(known.polynomial), self.ring.atom(atom).top)[0]
+                helpful = masks.of_rational(slope.leading_coefficient()) if known.mask != NIL else REAL
+                if slope.is_constant() and within(helpful, self.mask_of(atom)):
+                    return True
+        return False
 
     def _with_radicands(self, atoms: Iterable[Node]) -> list[Node]:
         found = list(atoms)

@@ -32,6 +32,10 @@ class Stuck(Exception):
     """A tactic has no way forward."""
 
 
+class Hopeless(Stuck):
+    """A tactic lost nothing in splitting the claim, and every method has failed on one part."""
+
+
 class Proof:
     """`solver` is the tactic that tries all the others. `methods` gathers words on those that worked."""
 
@@ -43,6 +47,11 @@ class Proof:
         self.methods: list[str] = []
         # The claims that are being shown further out, each with the number of facts known there.
         self._open: tuple[tuple[Node, int], ...] = parent._open if parent else ()
+        self.tried: set[str] = (
+            set(parent.tried) if parent else set()
+        )  # what is not to be tried again further in
+        self.prepared = False  # whether a method that prepares has done anything for the present claim
+        self.hopeless: Node | None = None
         self._failed: dict[Node, tuple[Effort, int]] = {}
 
     def holds(self, claim: Node) -> bool:
@@ -83,7 +92,8 @@ class Proof:
         try:
             with self.limited(work):
                 self.step("have", claim, by=[tactic])
-        except (Stuck, Rejected, Unknown, FormulaError, RecursionError):
+        except (Stuck, Rejected, Unknown, FormulaError, RecursionError) as failure:
+            self.hopeless = claim if isinstance(failure, Hopeless) else None
             self.context.budget.spend(0)  # only running out of this attempt's own share is forgiven
             return False
         finally:

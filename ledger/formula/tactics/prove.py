@@ -1,6 +1,6 @@
 """Try each tactic on each link of a statement, and hand what they find to the kernel."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -17,11 +17,11 @@ from ledger.formula.tactics.citations import citation
 from ledger.formula.tactics.encoding import encode
 from ledger.formula.tactics.logic import keep_signs
 from ledger.formula.tactics.methods import METHODS
-from ledger.formula.tactics.proof import Effort, Proof, Stuck
+from ledger.formula.tactics.proof import Effort, Proof, Stuck, Tactic
 from ledger.outcomes import Grade
 from ledger.records import Lemma
 
-_WORK = {Effort.LIGHT: 150_000, Effort.QUICK: 400_000, Effort.THOROUGH: 6_000_000}  # for each link
+_WORK = {Effort.LIGHT: 150_000, Effort.QUICK: 400_000, Effort.THOROUGH: 3_500_000}  # for each link
 _NO_STEPS = encode([])
 _BALLS = frozenset({"evaluate", "boxes"})
 
@@ -79,17 +79,32 @@ def solve(proof: Proof, claim: Node) -> None:
     if proof.holds(claim) or proof.holds(FALSE):
         return
     keep_signs(proof, claim)
+    proof.prepared = False
     for method in METHODS:
-        suits = method.effort <= proof.effort and method.applies(proof, claim)
-        if suits and proof.attempt(
-            claim, _tactic(method.tactic), work=method.work and method.work[proof.effort]
-        ):
-            proof.methods += [method.words] if method.words else []
-            return
+        if method.effort <= proof.effort and method.applies(proof, claim):
+            tactic, words = _tactic(method.tactic), [method.words] if method.words else []
+            if not method.prepares:
+                if proof.attempt(claim, tactic, work=method.work and method.work[proof.effort]):
+                    proof.methods += words
+                    return
+            elif _prepare(proof, claim, tactic):
+                proof.prepared = True
+                proof.methods += words
+                if proof.holds(claim) or proof.holds(FALSE):
+                    return
+            if proof.hopeless is claim:
+                break
     raise Stuck
 
 
-def _tactic(name: str) -> Callable[[Proof, Node], object]:
+def _prepare(proof: Proof, claim: Node, tactic: Tactic) -> bool:
+    try:
+        return bool(tactic(proof, claim))
+    except (Stuck, Rejected):
+        return True  # the steps that it did make stand
+
+
+def _tactic(name: str) -> Tactic:
     """Imported late, since few formulas need most of them."""
     module, _, function = name.partition(":")
     return getattr(import_module(f"ledger.formula.tactics.{module}"), function)  # type: ignore[no-any-return]

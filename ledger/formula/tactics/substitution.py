@@ -7,13 +7,11 @@ from ledger.formula.kernel.rational import Ratio
 from ledger.formula.kernel.rules import HOLE
 from ledger.formula.language.terms import ZERO, Node, div, says, sym, walk
 from ledger.formula.tactics.logic import relations
-from ledger.formula.tactics.proof import Proof, Stuck, solve
+from ledger.formula.tactics.proof import Proof
 
 
-def by_substitution(proof: Proof, claim: Node) -> None:
-    if not substitute_equations(proof):
-        raise Stuck
-    solve(proof, claim)
+def substitute_plainly(proof: Proof, _: Node) -> int:
+    return substitute_equations(proof)
 
 
 def substitute_equations(

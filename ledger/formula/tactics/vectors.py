@@ -24,8 +24,7 @@ from ledger.formula.language.terms import (
 )
 from ledger.formula.tactics.linear import by_linear_combination
 from ledger.formula.tactics.logic import outer_parts, relations
-from ledger.formula.tactics.proof import Proof, Stuck
-from ledger.formula.tactics.squares import by_squares
+from ledger.formula.tactics.proof import Proof, Stuck, solve
 
 _MOST_NORMS = 6
 
@@ -46,6 +45,13 @@ def substitute_arrays(proof: Proof) -> int:
                 )
             proof.lemma("vector.definite", x=square.args[0])
     equations = [fact for fact in proof.context.facts if fact.op == "==" and fact.args[0].shape != NUMBER]
+    return sum(_solve_for_an_atom(proof, fact) for fact in equations)
+
+
+def substitute_vectors(proof: Proof, _: Node) -> int:
+    equations = [
+        fact for fact in proof.context.facts if fact.op == "==" and len(fact.args[0].shape.sizes) == 1
+    ]
     return sum(_solve_for_an_atom(proof, fact) for fact in equations)
 
 
@@ -90,7 +96,8 @@ def by_cauchy_schwarz(proof: Proof, claim: Node) -> None:
     if len(proof.context.facts) == known:
         raise Stuck
     if not proof.attempt(claim, by_linear_combination) and squared:
-        by_squares(proof, claim)
+        proof.tried.add("Cauchy–Schwarz")
+        solve(proof, claim)
 
 
 def bound_inner_products(proof: Proof, claim: Node) -> None:
