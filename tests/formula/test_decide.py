@@ -43,6 +43,7 @@ DEFINED = {"given": "defined"}
         ("Max(x, 0) < log(1 + exp(x))", X, "exact"),
         ("Integral(t**2*sqrt(x**2 - t**2), (t, -x, x)) == pi*x**4/8", POSITIVE, "exact"),
         ("erfc(x) < exp(-x**2)/(x*sqrt(pi))", POSITIVE, "certified"),
+        ("28.208 < Sum(1/k, (k, 1, 10**12)) < 28.209", {}, "certified"),
         ("exp(pi) > pi**E", {}, "certified"),
         ("sin(x) >= 2*x/pi", {"x": ["0", "pi/2"]}, "certified"),
         ("Sum(1/k, (k, 1, oo)) == oo", {}, "certified"),
@@ -138,7 +139,7 @@ def test_an_internal_error_ends_inconclusive(monkeypatch):
     [
         "9**9**9**9 == 1",
         "factorial(factorial(factorial(100))) == 1",
-        "Sum(1/k, (k, 1, 10**12)) < 30",
+        "Sum(gcd(k, 6), (k, 1, 10**12)) < 30",
         "zeta(1/2 + 10**20*I) == 0",
         "polylog(1500, 0.7) == 0.7",
     ],

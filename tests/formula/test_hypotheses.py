@@ -72,6 +72,9 @@ FALSE = [
     ("floor(n*sqrt(2)) == floor(n*1.41421356237)", "n: natural", "n < 10**6"),
     ("Abs(sin(n)) > n**-1.3", "n: integer", "n > 400"),
     ("Mod(2**n, n) != 2", "n: integer", "n > 2; Mod(n, 11) == 0; n != 11"),
+    ("991*n**2 + 1 != floor(sqrt(991*n**2 + 1))**2", "n: integer", "n >= 1"),
+    ("Sum(1/k, (k, 1, n)) < log(n) + 0.5772156649 + 1/(2*n)", "n: integer", "n >= 1"),
+    ("Mod(n**2 + n + 41, m) != 0", "n m: natural", "2 <= m < n**2 + n + 41"),
     # By less than the working precision
     ("Sum(exp(-k**2/100), (k, -oo, oo)) == 10*sqrt(pi)", "", ""),
     ("tanh(x) + exp(-3000) == sinh(x)/cosh(x)", "x: real", "x > 1"),

@@ -231,3 +231,13 @@ def test_a_closed_form_matches_certified_summation_and_quadrature(generator):
             assert not ar.is_nonzero(found - expected), (text, declared, point)
             compared += 1
     assert compared > 15
+
+
+@pytest.mark.parametrize("term", ["1/k", "sqrt(k)", "log(k)", "x/(k**2 + 3)", "k*log(k+1)", "(-1/2)**k + k"])
+def test_an_expansion_of_a_long_sum_encloses_its_terms_added_up(term):
+    total, point = read(f"Sum({term}, (k, 2, 20100))", {})[0], {"x": fmpq(2, 3)}
+    added, expanded = (kind(Budget(10**6)) for kind in (Evaluator, Encloser))
+    exact, enclosure = added.value(total, point), expanded.value(total, point)
+    assert expanded.budget.left > added.budget.left
+    assert acb(exact).overlaps(acb(enclosure))
+    assert ar.radius(enclosure) < 10**-15

@@ -70,6 +70,7 @@ def test_what_an_oracle_proves(oracle, written):
         ("sqrt(x)*sqrt(y) == sqrt(x*y)", "x y: real", "defined"),
         ("x >= 0", "x: real", "sqrt(x)**2 < 1"),  # the square of an imaginary root is real
         ("z**2 >= 0", "z: complex", "defined"),
+        ("z != z + z**2 + 3", "z: complex"),
         ("z == 1", "z: complex", "z**3 == 1"),
         ("x**0 == 0", "x: real", "x == 0"),
         ("x > 0 or 1/x < 0", "x: real"),

@@ -87,7 +87,7 @@ class Question:
         solver = (
             z3.SimpleSolver(self.context) if self.whole else z3.Tactic("qfnra-nlsat", self.context).solver()
         )
-        solver.set("rlimit", work)
+        solver.set("rlimit", work // 20 if self.whole else work)  # a unit takes far longer with integers
         solver.add(*self.constraints)
         try:
             result = solver.check()

@@ -1,6 +1,7 @@
 """Integrals, infinite sums and products, and limits."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from itertools import groupby
 
@@ -9,7 +10,7 @@ from flint import acb, arb, ctx, fmpq
 from ledger.formula.calculus.analysis.asymptotics import Expander
 from ledger.formula.calculus.analysis.expansion import Term
 from ledger.formula.calculus.analysis.quadrature import Integration, goal_bits, in_parts
-from ledger.formula.calculus.analysis.tails import direction, keeps_swinging, sum_tail
+from ledger.formula.calculus.analysis.tails import direction, keeps_swinging, sum_tail, sum_up_to
 from ledger.formula.calculus.evaluate import Curve, Evaluator, Point, Program
 from ledger.formula.calculus.landmarks import landmarks
 from ledger.formula.effort import Budget, Divergent, Exhausted, Undefined, Unknown
@@ -18,6 +19,7 @@ from ledger.formula.language.terms import Node, add, call, div, infinite, mul, n
 from ledger.formula.theory import arithmetic as ar
 from ledger.formula.theory.arithmetic import Value, settled
 
+_MOST_ADDED = 20_000  # terms
 _SHORT, _LONG = 2, 11  # orders of expansion
 _DEPTHS = ((2**32, 3), (2**64, 8), (2**1024, 14))  # where an expansion for a limit starts, and its order
 _STARTS = (32, 256, 512, 2048, 16384)  # where the tail of a sum may start
@@ -34,6 +36,19 @@ class Encloser(Evaluator):
             return _infinite_binder(node, point, self)
         finally:
             self.absorbed, self.exactly = absorbed, exactly
+
+    def accumulate(self, node: Node, first: int, last: int, point: Point) -> Value:
+        """Of a very long sum, only the first terms are added up. An expansion encloses the rest."""
+        if node.op != "Sum" or last - first <= _MOST_ADDED:
+            return super().accumulate(node, first, last, point)
+        start = max(first, _STARTS[1])
+        if start - first <= _MOST_ADDED and start < last:
+            with suppress(Unknown), precision(min(ctx.prec, 256)):
+                expander = Expander(node.name, point, self, start, _LONG, integer=True)
+                rest = sum_up_to(expander, expander.of(node.args[0]), last)
+                if last - first > self.budget.left // 8 or ar.radius(rest) * 2**60 < ar.magnitude(rest):
+                    return super().accumulate(node, first, start - 1, point) + rest
+        return super().accumulate(node, first, last, point)
 
     def truth(self, claim: Node, point: Point, done: dict[Node, Value] | None = None) -> bool:
         if claim.op != "bounded":

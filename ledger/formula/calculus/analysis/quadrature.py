@@ -8,6 +8,7 @@ from itertools import pairwise
 from flint import acb, arb, ctx, fmpq
 
 from ledger.formula.calculus.analysis.asymptotics import Expander
+from ledger.formula.calculus.analysis.scales import POWER
 from ledger.formula.calculus.analysis.tails import integral_tail
 from ledger.formula.calculus.evaluate import LAZY, Evaluator, Point, Program
 from ledger.formula.calculus.landmarks import landmarks
@@ -341,5 +342,8 @@ class Integration:
         with precision(ctx.prec + 32):
             expander = Expander(self.name, self.point, self.evaluator, start, order)
             expansion = expander.of(body)
-            waves = any(term.phase.entries and term.scale.powers() for term in expansion.terms)
+            waves = any(
+                term.phase.entries and term.scale.powers() and any(m != POWER for m, _ in term.phase.parts)
+                for term in expansion.terms
+            )
             return integral_tail(expander, expansion), waves

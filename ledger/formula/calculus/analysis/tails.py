@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 from flint import acb, acb_series, arb, ctx, fmpq
 
 from ledger.formula.calculus.analysis.expansion import Algebra, Expansion, Term
-from ledger.formula.calculus.analysis.scales import FRACTION, LINEAR, Scales
+from ledger.formula.calculus.analysis.scales import FRACTION, LINEAR, POWER, Scales
 from ledger.formula.effort import Divergent, Exhausted, Unknown
 from ledger.formula.theory import arithmetic as ar
 from ledger.formula.theory.arithmetic import Value, settled
@@ -18,6 +18,13 @@ def frequency(term: Term) -> Value | None:
     return fmpq(0) if not parts else parts[0][1] if len(parts) == 1 and parts[0][0] == LINEAR else None
 
 
+def complex_power(term: Term) -> Value | None:
+    """s, if the term is a fixed multiple of x**s for an s that is not real."""
+    powers, phase = term.scale.powers(), term.phase.parts
+    plain = term.steady and powers and powers[1] == 0 and len(phase) == 1 and phase[0][0] == POWER
+    return acb(ar.ball(powers[0]), ar.ball(phase[0][1])) if plain and powers else None
+
+
 def integral_tail(algebra: Algebra, expansion: Expansion) -> Value:
     """The integral from the start on."""
     return _tail(algebra, expansion, _integral_of, discrete=False)
@@ -26,6 +33,32 @@ def integral_tail(algebra: Algebra, expansion: Expansion) -> Value:
 def sum_tail(algebra: Algebra, expansion: Expansion) -> Value:
     """The sum over the integers from the start on."""
     return _tail(algebra, expansion, _sum_of, discrete=True)
+
+
+def sum_up_to(algebra: Algebra, expansion: Expansion, last: int) -> Value:
+    """The sum over the integers from the start to `last`."""
+    scales, total = algebra.scales, fmpq(0)
+    for term in expansion.terms:
+        s, logs = term.scale.powers() or (None, None)
+        if s is not None and ar.integer(logs) in range(6) and not term.phase.entries:
+            count = ar.whole(logs)
+            start, stop = (_hurwitz(s, count, end, scales) for end in (scales.start, last + 1))
+            total += term.coefficient * (start - stop)
+        else:
+            size = Term(ar.magnitude(term.coefficient), term.scale, scales.unit, False)
+            total += ar.within(_sum_of(scales, size), real=expansion.real)
+    return settled(acb(total).real if expansion.real else total)
+
+
+def _hurwitz(s: Value, logs: int, start: int, scales: Scales) -> arb:
+    """The sum of n**s * log(n)**logs from `start` on. Its differences are right even if it diverges."""
+    scales.budget.spend(100 * (1 + logs) * (1 + ctx.prec // 128) ** 2)
+    if s == -1 and not logs:
+        return -arb(start).digamma()
+    taylor = acb_series([acb(-ar.modest(s)), 1], prec=logs + 1).zeta(acb(start))
+    if taylor.prec <= logs:
+        raise Unknown("FLINT's series are capped too short")
+    return arb(settled(acb(taylor[logs]).real * arb.fac_ui(logs) * (-1) ** logs))
 
 
 def _tail(
@@ -67,6 +100,8 @@ def keeps_swinging(level: list[Term], *, discrete: bool) -> bool:
 
 
 def _integral_of(scales: Scales, term: Term) -> Value:
+    if (s := complex_power(term)) is not None and s.real < -1:
+        return -term.coefficient * acb(scales.x) ** (s + 1) / (s + 1)
     powers, phase = term.scale.powers(), term.phase.parts
     if term.steady and powers and powers[1] == 0 and len(phase) == 1 and ar.is_nonzero(phase[0][1]):
         (p, logs), rate = phase[0]
@@ -79,6 +114,9 @@ def _integral_of(scales: Scales, term: Term) -> Value:
 
 
 def _sum_of(scales: Scales, term: Term) -> Value:
+    if (s := complex_power(term)) is not None and s.real < -1:
+        scales.budget.spend(200 * (1 + ctx.prec // 128) ** 2)
+        return term.coefficient * (-ar.modest(s)).zeta(acb(scales.start))
     s, logs = term.scale.powers() or (None, None)
     rate = frequency(term)
     if term.steady and rate is not None and ar.is_nonzero((ar.ball(rate) / 2).sin()):
@@ -88,12 +126,7 @@ def _sum_of(scales: Scales, term: Term) -> Value:
         scales.decay(term.scale)  # then Abel's inequality holds
         return ar.within(2 * term.coefficient * scales.at_start(term.scale) / (1 - turn), real=False)
     if s is not None and s < -1 and ar.integer(logs) in range(6):
-        count = ar.whole(logs)
-        scales.budget.spend(100 * (1 + count) * (1 + ctx.prec // 128) ** 2)
-        taylor = acb_series([acb(-ar.modest(s)), 1], prec=count + 1).zeta(acb(scales.start))
-        if taylor.prec <= count:
-            raise Unknown("FLINT's series are capped too short")
-        return term.envelope() * acb(taylor[count]).real * arb.fac_ui(count) * (-1) ** count
+        return term.envelope() * _hurwitz(s, ar.whole(logs), scales.start, scales)
     scales.decay(term.scale)
     return term.envelope() * (scales.integral(term.scale) + FRACTION * scales.at_start(term.scale))
 

@@ -110,7 +110,7 @@ class _Rules:
                 [(case, narrowed(domains, _conjuncts(condition))) for condition, case in cases]
             )
         if op == "!=" and claim.free:
-            return self._one_of([says("<", *args), says(">", *args)], domains)
+            return self.never_false(says("<", *args), domains) or self.never_false(says(">", *args), domains)
         if op in RELATIONS - {"!="} and (
             how := Prover(Relation(args[0], op, args[1], used), self.budget).prove()
         ):

@@ -43,8 +43,7 @@ class Gauge:
                     found.digits = shared_digits([blur], found.gap)  # both sides may be zero: see it shrink
             if found.result not in (*_CLOSE, "unknown"):
                 return measure
-            known = best.reading.digits
-            stalled = found.digits is not None and known is not None and found.digits <= known
+            stalled = found.result in _CLOSE and blur is not None and not ar.magnitude(found.gap) * 16 < blur
             if found.result in _CLOSE:
                 best, blur = best if stalled else measure, ar.magnitude(found.gap)
             elif best.reading.result == "unknown":

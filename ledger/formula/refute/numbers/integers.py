@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 
 from flint import arb, fmpq, fmpz_mod_poly_ctx
 
@@ -10,10 +9,11 @@ from ledger.formula.calculus.evaluate import Evaluator
 from ledger.formula.calculus.exact.canonical import canonical
 from ledger.formula.effort import Budget, Unknown
 from ledger.formula.kernel.enclosure import precision
-from ledger.formula.language.terms import PI, Domain, Node, mul, walk
+from ledger.formula.language.terms import Domain, Node, walk
 from ledger.formula.theory import arithmetic as ar
 
-_MAX_CONSTANTS = 4
+_MAX_SLOPES = 6
+_FAR, _LARGEST = 2**300, 2**110
 _MAX_DEGREE = 24
 
 
@@ -23,46 +23,33 @@ def rare_integers(claim: Node, name: str) -> Iterator[int]:
         if node.op in ("gcd", "lcm") and node.free == {name}:
             with suppress(Unknown):
                 yield from _with_a_common_factor(node, name)
-    constants = [PI] if any(node.op in ("sin", "cos", "tan") for node in nodes) else []
-    if constants or any(node.op == "floor" for node in nodes):
-        factors = ([arg for arg in node.args if not arg.free] for node in nodes if node.op == "mul")
-        constants += [mul(*fixed) for fixed in factors if fixed]
-        values = islice(_irrational_values(dict.fromkeys(constants)), _MAX_CONSTANTS)
-        close = sorted({near for value in values for near in _convergents(value)})
-        yield from (near + step for step in (0, -1, 1, -2) for near in close)
+    periodic = [node for node in nodes if node.op in ("floor", "sin", "cos", "tan") and node.free == {name}]
+    slopes = dict.fromkeys(slope for node in periodic[:_MAX_SLOPES] if (slope := _slope(node, name)))
+    close = sorted({near for slope in slopes for near in _convergents(slope)})
+    yield from (near + step for step in (0, -1, 1, -2) for near in close)
     yield from (2**k + step for k in (*range(5, 21), 31, 32, 53, 64) for step in (0, -1, 1))
 
 
-def _irrational_values(constants: dict[Node, None]) -> Iterator[fmpq]:
-    for constant in constants:
-        with suppress(Unknown):
-            with precision(256):
-                value = Evaluator(Budget(2_000)).value(constant, {})
-                near = (
-                    ar.rational(abs(arb(value.mid())))
-                    if type(value) is arb and not value.is_exact()
-                    else None
-                )
-            if near:
-                yield near
+def _slope(node: Node, name: str) -> fmpq | None:
+    """How many periods a step of the integer takes the argument, far out."""
+    with suppress(Unknown), precision(1024):
+        value = ar.ball(ar.real(Evaluator(Budget(5_000)).value(node.args[0], {name: fmpq(_FAR)}))) / _FAR
+        value = abs(value if node.op == "floor" else value / arb.pi())
+        if 10**-12 < value < 10**12:
+            return ar.rational(arb(value.mid()))
+    return None
 
 
-def _convergents(value: fmpq) -> list[int]:
-    """The integers that a multiple of the value, or of half of it, comes closest to, and those multiples."""
+def _convergents(value: fmpq) -> set[int]:
+    """The integers whose product with the value is closest to a whole number, or to half of one."""
     found = set()
-    for rest in (value, value / 2):
-        tops, bottoms = (0, 1), (1, 0)
-        while tops[1] < 2**64 and bottoms[1] < 2**64:
-            whole = int(rest.floor())
-            tops, bottoms = (
-                (tops[1], whole * tops[1] + tops[0]),
-                (bottoms[1], whole * bottoms[1] + bottoms[0]),
-            )
-            found |= {tops[1], bottoms[1]}
-            if rest == whole:
-                break
-            rest = 1 / (rest - whole)
-    return sorted(found)
+    for rest in (value, 2 * value):
+        before, current = 1, 0
+        while current < _LARGEST and rest.q > 1:
+            before, current = current, int(rest.floor()) * current + before
+            rest = 1 / (rest - rest.floor())
+            found.add(current)
+    return found
 
 
 def _with_a_common_factor(node: Node, name: str) -> Iterator[int]:

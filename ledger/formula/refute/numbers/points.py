@@ -213,9 +213,9 @@ class Points:
         return self._combined([axis.closed_ends() or [base[name]] for name, axis in self.axes.items()], count)
 
     def long_ranges(self) -> Iterator[Place]:
-        """Integers that make a sum about as long as can be added up."""
+        """Integers that make a sum about as long as can be added up, or far longer."""
         whole = (name for name, axis in self.axes.items() if axis.domain.kind == "integer")
-        sizes = (fmpq(500), fmpq(1501))
+        sizes = (fmpq(500), fmpq(10**5), fmpq(10**7 + 1), fmpq(10**12), fmpq(1501))
         yield from ({**self.base, name: n} for name in whole for n in sizes if n in self.axes[name])
 
     def corners(self, count: int) -> Iterator[Place]:

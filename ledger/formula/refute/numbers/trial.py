@@ -72,6 +72,7 @@ class Trial:
         self.estimated = self.searched = False
         self.doubt = self.tie = self.obstacle = self.lack = ""
         self.closest: list[tuple[float, Place]] = []
+        self.unresolved: list[Place] = []  # where more digits might show a difference
         self.first: tuple[Measure, int] | None = None  # and the work that it took
 
     @cached_property
@@ -112,6 +113,8 @@ class Trial:
                 "unknown",
                 f"the sides were resolved to only {reading.digits or 0} digits",
             )
+        if reading.result == "touches" or (reading.result == "agrees" and reading.absorbed):
+            self.unresolved.append(place)
         self.tally[result] += 1
         self.ordinary[result] += ordinary
         self.observe(self, place, measure)
@@ -182,7 +185,11 @@ class Trial:
         if heavy:
             return
         if any(node.op in ("Sum", "Product") and node.args[2].free for node in walk(self.claim)):
-            self.visit(region.among(points.long_ranges()), 100_000, heavy=True)
+            self.visit(region.among(points.long_ranges()), 200_000, heavy=True)
+        for place in self.unresolved[:3]:
+            self.observe(
+                self, place, self._as_meant(self.gauge.at(place, (2048, 8192), Budget(50_000), 10**6))
+            )
         if self.claim.op == "==":
             self.observe(
                 self, start, self._as_meant(self.gauge.at(start, _DEEP, Budget(12_000), wanted=10**6))
@@ -213,7 +220,7 @@ class Trial:
         yield self._on_switches(1 if heavy else 4), 40_000
         yield region.near(points.ordinary(4 if heavy else 40, 2, reach=40)), 30_000
         yield among(points.extremes(100)), 60_000
-        yield among(points.integers(2000)), 60_000
+        yield among(points.integers(2500)), 60_000 if heavy else 700_000
         for name in self.names:
             if region.domains[name].kind == "integer" and not heavy:
                 yield among({**points.base, name: fmpq(n)} for n in rare_integers(self.claim, name)), 60_000
