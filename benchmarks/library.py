@@ -28,6 +28,7 @@ from learning_dynamics import (
     landscape,
     muon,
     network,
+    phases,
     sparse,
     wishart,
 )
@@ -138,6 +139,9 @@ def of_hermite(call, large):
     call(hermite.schur_sectors, call(hermite.geometry, student, teacher))
     few = network.Widths(2, 5, 3) if large else network.Widths(1, 2, 1)
     call(hermite.truncation, few.random(rng, scale=0.3), few.random(rng, scale=0.3), link=network.TANH)
+    wide = network.Widths(2000, 6, 3) if large else network.Widths(20, 2, 1)
+    for function in (hermite.projected_errors, hermite.projected_geometry):
+        call(function, wide.random(rng, scale=0.02), few.random(rng, scale=0.3), link=network.TANH)
 
 
 def of_kernels(call, large):
@@ -180,8 +184,23 @@ def of_network(call, large):
     call(network.forward, theta, x, link=call(network.saturated_link, 2))
     call(network.layers, theta, u)
     call(network.example_derivatives, theta, u, y, loss=call(network.saturated_loss, 2))
+    call(network.example_gradients, theta, u, y)
     call(network.output_derivatives, theta, x[:2])
     call(network.fresh_hessian, theta, x, y, k=3)
+
+
+def of_phases(call, large):
+    steps, points = (80, 4096) if large else (10, 512)
+    problem = replace(call(phases.presets)["GD"], steps=steps)
+    solution, times = closure.solve(problem, rng=rng, points=points, compress=True), range(0, steps + 1, 10)
+    call(phases.paper_problem, 4, rng=rng)
+    call(phases.sector_errors, solution, times)
+    call(phases.certificate_ratios, solution, times)
+    call(phases.clocks, solution)
+    call(phases.follow, solution, "left")
+    call(phases.column, solution)
+    call(phases.rows_figure, {"GD": call(phases.rows, solution)})
+    call(phases.diagram_figure, {"GD": call(phases.diagram, problem, [2, 8], rng=rng, points=points)})
 
 
 def of_sparse(call, large):

@@ -56,7 +56,8 @@ def clocks_and_certificate(ev: ledger.Evidence) -> None:
     ev.table("clocks", table, caption=f"The step at which each error is halved, at α = {ROWS_RATIO}.")
     caption = (
         f"Lines come from the mean-field state alone. Open marks are single networks at d = {SIZES[-1]}; in "
-        "row C they are the outermost eigenvalues. Dotted verticals are the predicted clocks."
+        "row C they are the outermost eigenvalues. Dotted verticals are the predicted clocks. Edges "
+        "include rare blocks, which networks of this size have not sampled: hence the gap on the left."
     )
     ev.figure("three rows, theory over runs", figures.rows_over_runs(rows, runs), caption=caption)
 

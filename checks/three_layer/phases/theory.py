@@ -38,9 +38,13 @@ def wrong_modes(rng: np.random.Generator, which: str) -> Floats:
     """A wrong theory's `outermost_modes` on the training data, under the first optimiser."""
     cell = protocol.OPTIMIZERS[0], protocol.ROWS_RATIO
     solution = _solve(cell, rng, _POINTS, **protocol.WRONG_THEORIES[which])
-    return outermost_modes(
-        {side: phases.follow(solution, side, same_data=True, contacts=False) for side in SIDES}
-    )
+    laws = [closure.same_data_law(solution, t) for t in SPECTRUM_TIMES]
+    return np.array([[_outermost_mode(law, side) for side in SIDES] for law in laws])
+
+
+def _outermost_mode(law: closure.HessianLaw, side: wishart.Side) -> tuple[float, float]:
+    end = closure.predict(law, side, limit=1, rare=True, tolerance=1e-5)
+    return (end.outliers[0], end.overlaps[0]) if len(end.outliers) else (np.nan, 0.0)
 
 
 def _solve(cell: Cell, rng: np.random.Generator, points: int, **omissions: bool) -> closure.Solution:

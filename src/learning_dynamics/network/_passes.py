@@ -41,7 +41,10 @@ def layers(theta: Parameters, u: Array, *, link: Smooth = QUADRATIC) -> Layers:
     >>> [value.item() for value in layers(theta, [2.0, 0.0])]  # h, q, r, s and f
     [2.0, 3.0, 3.0, 8.0, 8.0]
     """
-    theta = theta.checked()
+    return _layers(theta.checked(), u, link)
+
+
+def _layers(theta: Parameters, u: Array, link: Smooth) -> Layers:
     _, m, p = theta.widths
     u = rows("u", u, m + p, "m + p")
     h = u[..., :m] + _spread(theta.b, u)
@@ -75,7 +78,7 @@ class Backward:
 
 def backward(theta: Parameters, u: Array, *, link: Smooth = QUADRATIC) -> Backward:
     """The layers and the first derivatives of f, for a `theta` that has been `checked`."""
-    values = layers(theta, u, link=link)
+    values = _layers(theta, u, link)
     slope = link.first(values.h)
     by_r = _spread(theta.beta, values.r) * link.first(values.r)
     by_q = _spread(theta.alpha, values.q) + by_r @ theta.A
