@@ -227,7 +227,8 @@ class _Inquiry:
 
     def _exclusions(self, point: Valueless) -> list[str]:
         """A few hypotheses under which the search finds a value everywhere, or else `defined`."""
-        found, following = [], point if point.text else None
+        found: list[str] = []
+        following = point if point.text else None
         while following and following.given != "defined" and len(found) < _MAX_EXCLUSIONS:
             found.append(following.given)
             try:

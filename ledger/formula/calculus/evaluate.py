@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
-from typing import Protocol
+from typing import Any, Protocol
 
 from flint import acb, arb, fmpq, fmpq_poly
 
@@ -323,7 +323,7 @@ def _decided_by(decisive: bool, parts: Iterable[Callable[[], bool]]) -> bool:
     return not decisive
 
 
-def real_roots(polynomial: fmpq_poly) -> list[arb]:
+def real_roots(polynomial: Any) -> list[arb]:
     """From the least up."""
     roots = [root.real for root, _ in polynomial.complex_roots() if root.imag.is_zero()]
     return sorted(roots, key=arb.mid)
