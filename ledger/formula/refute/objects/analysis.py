@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from flint import fmpq
 
-from ledger.formula.calculus.evaluate import Evaluator
+from ledger.formula.calculus.analysis.infinite import Encloser
 from ledger.formula.calculus.rewrite import lower, number
 from ledger.formula.effort import Budget, Divergent, Exhausted, Unknown
 from ledger.formula.language.terms import BINDERS, NUMBER, Node, infinite, sym
@@ -37,13 +37,11 @@ def enclosed(frame: Frame, root: Node, extra: Mapping[str, Data]) -> Data:
         return node.with_args(tuple(reduced(arg, bound if i else inner) for i, arg in enumerate(node.args)))
 
     scalar = reduced(root, frozenset(extra))
-    evaluator = Evaluator(Budget(_WORK, frame.point.budget))
+    evaluator = Encloser(Budget(_WORK, frame.point.budget))
     try:
         value = evaluator.value(lower(scalar), values)
     except (Divergent, Exhausted):
         raise
     except Unknown as unknown:  # a hole in an integrand, say, proves nothing
         raise Unknown(str(unknown)) from None
-    if evaluator.guessed:
-        raise Unknown("a value could only be estimated")
     return value
