@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ledger.formula.kernel.context import is_comparison
-from ledger.formula.language.terms import FALSE, HALF, NUMBER, ZERO, Node, all_of, walk
+from ledger.formula.language.terms import FALSE, HALF, NUMBER, ORDERS, ZERO, Node, all_of, walk
 from ledger.formula.tactics.proof import Effort, Proof
 
 
@@ -79,6 +79,15 @@ def compares_with_matrices(proof: Proof, claim: Node) -> bool:
     return compares(proof, claim) and has_matrices(proof, relevant)
 
 
+def bounds_norms(proof: Proof, claim: Node) -> bool:
+    has_norms = HALF in walk(claim) or mentions("opnorm", facts=True)(proof, claim)
+    return claim.op in ORDERS and has_norms and has_matrices(proof, claim)
+
+
+def has_extremes(proof: Proof, claim: Node) -> bool:
+    return compares_with_matrices(proof, claim) and mentions("opnorm", "lambda_min", facts=True)(proof, claim)
+
+
 def compares_determinants(proof: Proof, claim: Node) -> bool:
     return is_comparison(claim) and mentions("det")(proof, claim)
 
@@ -132,6 +141,7 @@ METHODS = (
     Method("matrices.invertibility:by_null_vector", "", LIGHT, says_invertible,
            (100_000, 200_000, 1_500_000)),
     Method("matrices.identities:by_simplifying", "matrix algebra", LIGHT, compares_with_matrices),
+    Method("matrices.spectrum:by_test_vector", "", LIGHT, is_a("psd")),
     Method("logic:by_evaluation", "ball arithmetic", LIGHT, is_constant),
     Method("linear:by_linear_combination", "combining the hypotheses", LIGHT, compares,
            (30_000, 60_000, 400_000)),
@@ -149,7 +159,13 @@ METHODS = (
            (0, 100_000, 500_000)),
     Method("sums:by_terms", "comparing terms", QUICK, once("terms", relates_sums), (0, 60_000, 400_000)),
     Method("induction:by_induction", "induction", QUICK, once("induction", counts), (0, 300_000, 2_000_000)),
+    Method("matrices.norms:by_norm_bounds", "bounds on norms", QUICK, bounds_norms,
+           (0, 120_000, 1_000_000)),
     Method("logic:by_kinks", "cases", LIGHT, has_kinks),
+    Method("matrices.spectrum:by_extreme_eigenvalues", "", LIGHT, has_extremes),
+    Method("matrices.forms:by_instances", "quadratic forms", LIGHT, compares_with_matrices),
+    Method("matrices.hermitian:by_hermitian_squares", "a sum of Hermitian squares", QUICK,
+           compares_with_matrices, (0, 250_000, 3_000_000)),
     Method("vectors:by_vanishing_norm", "", QUICK, equates_arrays),
     Method("vectors:by_cauchy_schwarz", "Cauchy–Schwarz", QUICK, once("Cauchy–Schwarz", relates_inner_products),
            (0, 100_000, 600_000)),

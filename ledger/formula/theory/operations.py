@@ -59,6 +59,9 @@ _ROWS = (
     O("lambda_max(A)", _SQUARE_TO_NUMBER, r"\lambda_{\max}", "-lambda_min(-A)"),
     # A unit eigenvector for the least eigenvalue. It is any one of them, but always the same.
     O("lowest(A)", ("[n n] -> [n]",), r"v_{\min}", domain=_SYMMETRIC, internal=True),
+    # One that is also an eigenvector of B.
+    O("lowest_with(A, B)", ("[n n], [n n] -> [n]",), r"v_{\min}\left(#0; #1\right)", internal=True,
+      domain="A.T == A and B.T == B and A @ B == B @ A"),
     # Functions
     O("grad(f, x)", ("f[n], [n] -> [n]",), r"\nabla #0\left(#1\right)", slope="hessian(f, x) @ h",
       smooth="regular(f)"),

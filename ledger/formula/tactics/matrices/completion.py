@@ -264,13 +264,15 @@ class Algebra:
                 self.conclude(proof, relation.equation, relation.uses)
         return relation.equation
 
-    def conclude(self, proof: Proof, claim: Node, uses: Sequence[Use]) -> None:
-        """Show a relation whose gap is the sum of these uses, and of a rest whose sign is evident."""
+    def conclude(
+        self, proof: Proof, claim: Node, uses: Sequence[Use], products: Sequence[object] = ()
+    ) -> None:
+        """Show a relation whose gap is the sum of these uses and products, and of a rest of evident sign."""
         frames: dict[Relation, list[Node]] = {}
         for use in uses:
             frames.setdefault(use.relation, []).append(_frame(use, claim.args[0].shape))
         equations = [[self.equation_of(proof, relation), add(*parts)] for relation, parts in frames.items()]
-        proof.step("combine", claim, equations)
+        proof.step("combine", claim, equations, products)
 
 
 def _take(array: Array, word: Word, value: Ratio) -> None:

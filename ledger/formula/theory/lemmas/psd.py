@@ -17,6 +17,10 @@ LEMMAS = (
     lemma("psd.power", f"{_ONE}; p: real", "A**p >> 0", given="A >> 0; p >= 0 or det(A) != 0"),
     lemma("psd.hadamard", _TWO, "hadamard(A, B) >> 0", given="A >> 0; B >> 0"),
     lemma("psd.trace", _TWO, "trace(A @ B) >= 0", given="A >> 0; B >> 0"),
+    lemma("psd.cauchy-schwarz", f"{_ONE}; x y: vector(n)", "dot(x, A @ y)**2 <= dot(x, A @ x)*dot(y, A @ y)",
+          given="A >> 0"),
+    lemma("psd.trace-cauchy-schwarz", f"{_ONE}; m: size; B: matrix(m, m); X Y: matrix(n, m)",
+          "dot(X, A @ Y @ B)**2 <= dot(X, A @ X @ B)*dot(Y, A @ Y @ B)", given="A >> 0; B >> 0"),
     lemma("psd.determinant", _ONE, "det(A) >= 0", given="A >> 0"),
     lemma("psd.larger-determinant", _TWO, "det(A) >= det(B)", given="A >> B; B >> 0"),
 )

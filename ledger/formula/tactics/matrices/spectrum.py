@@ -1,0 +1,214 @@
+"""The order `>>`, the extreme eigenvalues and the operator norm, as statements on quadratic forms.
+
+An extreme eigenvalue bounds the form everywhere, and is attained at an eigenvector. Which of the two a claim
+needs shows in the sign with which the eigenvalue stands in it.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from ledger.formula.kernel.context import gap, is_comparison
+from ledger.formula.kernel.masks import NONNEGATIVE, NONPOSITIVE, within
+from ledger.formula.kernel.rules import HOLE
+from ledger.formula.kernel.values import has_value
+from ledger.formula.language.meaning import build
+from ledger.formula.language.shapes import make
+from ledger.formula.language.terms import FALSE, ORDERS, ZERO, Node, neg, says, sym, walk
+from ledger.formula.tactics.logic import outer_parts, relations
+from ledger.formula.tactics.matrices.identities import by_cofactors, completed, prepare
+from ledger.formula.tactics.matrices.words import identity, is_vector
+from ledger.formula.tactics.proof import Effort, Proof, Stuck, solve
+
+_EXTREMES, _FUNCTIONS = ("lambda_min", "opnorm"), ("inverse", "matrix_power")
+_MOST_ATTAINED = 3
+
+
+def by_test_vector(proof: Proof, claim: Node) -> None:
+    """A symmetric matrix is semidefinite if its form is not negative at its lowest eigenvector."""
+    matrix = claim.args[0]
+    proof.ensure_value(claim)
+    prepare(proof, claim)
+    proof.need(build("A.T == A", A=matrix))
+    least = says(">=", make("lambda_min", matrix), ZERO)
+    routes = [solve, _at_any_vector]
+    if not _commuting_with(proof, matrix):
+        is_subtle = proof.effort == Effort.THOROUGH or any(x.op == "matrix_power" for x in walk(matrix))
+        routes = [_at_any_vector, solve][: 1 + is_subtle]
+    if not any(proof.attempt(least, route) for route in routes):
+        raise Stuck
+    proof.lemma("spectrum.semidefinite", A=matrix)
+
+
+def _at_any_vector(proof: Proof, claim: Node) -> None:
+    """The form is bounded without the knowledge that the vector is an eigenvector, which is mostly noise."""
+    (matrix,) = claim.args[0].args
+    vector = make("lowest", matrix)
+    form = build("dot(x, A @ x)", x=vector, A=matrix)
+    if any(part.op in ("trace", "dot", *_EXTREMES) for part in walk(matrix)):
+        _unit_length(proof, proof.lemma("spectrum.unit", A=matrix)[0])
+    proof.need(says(">=", form, ZERO))
+    _unit_length(proof, proof.lemma("spectrum.unit", A=matrix)[0])
+    (eigen,) = proof.lemma("spectrum.eigenvector", A=matrix)
+    frame = neg(make("dot", vector, sym(HOLE, vector.shape)))
+    proof.step("combine", claim, [[eigen, frame]], [[[form]]])
+
+
+def _unit_length(proof: Proof, equation: Node) -> None:
+    if proof.context.normal.array(gap(equation)):
+        proof.rewrite(equation)
+
+
+def by_extreme_eigenvalues(proof: Proof, claim: Node) -> None:
+    proof.ensure_value(claim)
+    if claim.op == "==":
+        if not any(part.op in _EXTREMES for part in walk(claim)):
+            raise Stuck
+        proof.need(*(says(order, *claim.args) for order in ("<=", ">=")))
+        return
+    known = len(proof.context.facts)
+    bounding, attained = _roles(proof, claim)
+    for atom in bounding:
+        _bound(proof, atom)
+    if len(attained) > _MOST_ATTAINED or (not attained and len(proof.context.facts) == known):
+        raise Stuck
+    _attain_each(attained, proof, claim)
+
+
+def _roles(proof: Proof, claim: Node) -> tuple[list[Node], list[Node]]:
+    """The extremes that have to bound the form, and those that have to be attained."""
+    normal, signs = proof.context.normal, proof.context.signs
+    bounding: dict[Node, None] = {}
+    attained: dict[Node, None] = {}
+    has_vectors = any(part.op in ("lowest", "lowest_with") for part in walk(*proof.context.facts))
+    for fact in (claim, *relations(proof)):
+        whole = normal.number(gap(fact)) if is_comparison(fact) and fact.op != "!=" else None
+        for atom in _extremes_in(whole.atoms()) if whole else ():
+            assert whole
+            slope = None
+            if fact.op in ORDERS and atom in whole.atoms() and atom not in whole.ring.atoms_of(whole.bottom):
+                place = whole.ring.atoms.index(atom)
+                slope = whole.ring.quotient(whole.ring.current(whole.top).derivative(place), whole.bottom)
+                slope = slope if (fact is claim) == (atom.op == "opnorm") else -slope
+            if not (slope and within(signs.of_ratio(slope), NONPOSITIVE)) or (has_vectors and fact is claim):
+                bounding[atom] = None
+            is_bound = slope and within(signs.of_ratio(slope), NONNEGATIVE)
+            if not is_bound and not has_vectors and (fact is claim or slope):
+                attained[atom] = None
+    for atom in _extremes_in([claim]) if has_vectors else ():
+        bounding.setdefault(atom)
+    return list(bounding), list(attained)
+
+
+def _extremes_in(terms: Sequence[Node]) -> Iterator[Node]:
+    """Those inside another, or inside an eigenvector, are only numbers to it."""
+    for term in terms:
+        if term.op in _EXTREMES:
+            yield term
+        elif not term.shape.sizes and not term.name:
+            yield from _extremes_in(term.args)
+
+
+def _is_symmetric(proof: Proof, matrix: Node) -> bool:
+    return proof.holds(build("A.T == A", A=matrix))
+
+
+def _bound(proof: Proof, atom: Node) -> None:
+    (matrix,) = atom.args
+    size = matrix.shape.sizes[0]
+    if atom.op == "lambda_min":
+        if not proof.holds(build("A >> c*J", A=matrix, c=atom, J=identity(size))):
+            proof.lemma("spectrum.least", A=matrix)
+    elif not proof.holds(build("c**2*J >> A @ A.T", A=matrix, c=atom, J=identity(size))):
+        if matrix.shape.sizes[1] == size and _is_symmetric(proof, matrix):
+            proof.lemma("spectrum.within-radius", A=matrix)
+        for square in _squares_of(proof, matrix):
+            proof.lemma("spectrum.least", A=square)
+
+
+def _squares_of(proof: Proof, matrix: Node) -> list[Node]:
+    """-A.T @ A and -A @ A.T, whose least eigenvalue is from here on written with the norm of A."""
+    squares = {}
+    for equation in proof.lemma("spectrum.singular-value", A=matrix):
+        _name_eigenvalue(proof, equation)
+        squares[proof.context.normal.term(equation.args[0].args[0])] = equation.args[0].args[0]
+    return list(squares.values())
+
+
+def _name_eigenvalue(proof: Proof, equation: Node) -> None:
+    normal = proof.context.normal
+    if normal.term(equation.args[0]) is normal.key(equation.args[0]):
+        proof.rewrite(equation)
+
+
+def _attain_each(atoms: Sequence[Node], proof: Proof, claim: Node) -> None:
+    if not atoms:
+        solve(proof, claim)
+        return
+    (matrix,), rest = atoms[0].args, atoms[1:]
+
+    def attained(matrix: Node, case: Proof, goal: Node, equation: Node | None = None) -> None:
+        if not case.holds(FALSE):
+            if equation:
+                _name_eigenvalue(case, equation)
+            _attain(case, matrix)
+            _attain_each(rest, case, goal)
+
+    if atoms[0].op == "lambda_min":
+        attained(matrix, proof, claim)
+    elif matrix.shape.sizes[0] == matrix.shape.sizes[1] and _is_symmetric(proof, matrix):
+        (either,) = proof.lemma("spectrum.radius", A=matrix)
+        cases = [partial(attained, option.args[0].args[0], equation=option) for option in either.args]
+        proof.step("cases", claim, either, by=cases)
+    else:
+        squares = _squares_of(proof, matrix)
+        attained(next((x for x in squares if _commuting_with(proof, x)), squares[0]), proof, claim)
+
+
+def _attain(proof: Proof, matrix: Node) -> None:
+    """Bring in an eigenvector. If the matrix is a function of another, it is one of that too."""
+    other = _commuting_with(proof, matrix)
+    if other:
+        unit, *_ = proof.lemma("spectrum.shared-eigenvector", A=matrix, B=other)
+    else:
+        (unit,) = proof.lemma("spectrum.unit", A=matrix)
+        proof.lemma("spectrum.eigenvector", A=matrix)
+    _unit_length(proof, unit)
+    vector = unit.args[0].args[0]
+    functions = [part for part in outer_parts(matrix) if part.op in _FUNCTIONS] if other else []
+    for function in (*functions, make("inverse", matrix), make("inverse", neg(matrix))):
+        if proof.holds(has_value(function)):
+            _apply_to_eigenvalue(proof, function, vector)
+
+
+def _apply_to_eigenvalue(proof: Proof, function: Node, vector: Node) -> None:
+    image = make("matmul", function.args[0], vector)
+    algebra = completed(proof, image)
+    rest, uses = algebra.reduced(algebra.normal.array(image))
+    if rest.keys() == algebra.normal.array(vector).keys():
+        values = {"A": function.args[0], "x": vector, "c": next(iter(rest.values())).term()}
+        algebra.conclude(proof, build("A @ x == c*x", **values), uses)
+        if function.op == "inverse":
+            proof.try_lemma("spectrum.inverse", **values)
+        else:
+            proof.try_lemma("spectrum.power", **values, p=function.args[1])
+
+
+def _commuting_with(proof: Proof, matrix: Node) -> Node | None:
+    """A symmetric matrix of which this one may be a function that is not affine."""
+    normal = proof.context.normal
+    words = normal.array(matrix)
+    letters = [atom for word in words for atom, _ in word]
+    if any(map(is_vector, letters)) or all(
+        len(w) < 2 and x.op not in _FUNCTIONS for w in words for x, _ in w
+    ):
+        return None
+    parts = list(outer_parts(*letters))
+    symbols = [part for part in parts if part.op in ("sym", "hessian") and len(part.shape.sizes) == 2]
+    if len(symbols) != 1:
+        return None
+    for other in (*symbols, *(part.args[0] for part in parts if part.op in _FUNCTIONS)):
+        if other.shape == matrix.shape and _is_symmetric(proof, other):
+            law = build("A @ B == B @ A", A=matrix, B=other)
+            if proof.holds(law) or proof.attempt(law, by_cofactors, Effort.LIGHT, 40_000):
+                return other
+    return None
