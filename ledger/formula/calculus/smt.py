@@ -67,7 +67,7 @@ class Question:
         self.symbols: dict[str, Any] = {}
         self.constraints: list[Any] = []
         self.terms: dict[Node, _Term] = {}
-        self.whole = False
+        self.whole = self.auxiliary = False
         self.yes, self.no = z3.BoolVal(True, self.context), z3.BoolVal(False, self.context)
         for claim in assumed:
             with suppress(Unknown):
@@ -87,7 +87,8 @@ class Question:
         solver = (
             z3.SimpleSolver(self.context) if self.whole else z3.Tactic("qfnra-nlsat", self.context).solver()
         )
-        solver.set("rlimit", work // 20 if self.whole else work)  # a unit takes far longer with integers
+        # Each root or division adds a variable, and z3 counts little of the work that this brings.
+        solver.set("rlimit", work // 4 if self.auxiliary else work)
         solver.add(*self.constraints)
         try:
             result = solver.check()
@@ -234,6 +235,7 @@ class Question:
         raise Unknown(f"z3 has no {op}")
 
     def _fresh(self) -> Any:
+        self.auxiliary = True
         return self.z3.FreshReal("y", self.context)
 
     def _inverse(self, term: _Term) -> _Term:

@@ -7,7 +7,7 @@ from ledger.formula.effort import Unknown
 from ledger.formula.language.statement import Statement
 from ledger.formula.oracles.answers import Objection, Proof
 
-_WORK = 3_000_000  # in z3's own units, which do not depend on the machine
+_WORK = 200_000  # in z3's own units, which do not depend on the machine
 
 
 def ask(statement: Statement, link: int) -> Proof | Objection | None:

@@ -36,7 +36,7 @@ _PULLS = (2, 4, 16, 256)  # a point outside is moved to this fraction of its dis
 _NUDGES = (fmpq(1, 100), fmpq(1, 10**9), fmpq(1, 10**30))
 _MAX_ANCHORS = 8
 _MAX_BORDERS = 16
-_Z3_WORK = 200_000
+_Z3_WORK = 80_000
 
 
 class Region:
