@@ -8,6 +8,7 @@ from ledger.formula.language.terms import (
     FALSE,
     ONE,
     Node,
+    add,
     for_all,
     literal,
     num,
@@ -43,6 +44,9 @@ def by_induction(proof: Proof, claim: Node) -> None:
     if claim.op == "ForAll":
         _induct(proof, claim)
         return
+    if is_comparison(claim) and any(part.op == "basis" for part in walk(claim)):
+        proof.ensure_value(claim)  # an inner product may have become a sum
+        claim = claim.with_args(tuple(map(proof.context.normal.term, claim.args)))
     counting = {
         name
         for part in outer_parts(claim)
@@ -96,6 +100,7 @@ def _induct(proof: Proof, whole: Node) -> None:
         if not case.holds(FALSE):
             case.need(says("==", index, value))
             instantiate_for(case, body)
+            instantiate_all(case, add(value, ONE))
             case.rewrite(says("==", index, value))
             solve(case, body)
 
@@ -108,7 +113,8 @@ def _induct(proof: Proof, whole: Node) -> None:
             instantiate(case, earlier, sub(index, num(back)))
         if is_comparison(body) or body.op == "==":
             case.ensure_value(body)
-        step_back(case, body, index)
+        for back in range(depth):
+            step_back(case, body_at(whole, sub(index, num(back))) if back else body, index, depth - back)
         solve(case, body)
 
     def from_depth(inner: Proof, body: Node, depth: int, deepest: int) -> None:
@@ -140,18 +146,14 @@ def _order(proof: Proof, whole: Node) -> int:
     return order
 
 
-def step_back(proof: Proof, claim: Node, index: Node) -> None:
-    """Write each sum, product and power that ends at the index by way of the one that ends at the index
-    before.
-    """
-    done: set[Node] = set()
-    normal = proof.context.normal
-    for atom in list(outer_parts(*(normal.term(side) for side in _sides(claim)))):
-        if atom.op in ("Sum", "Product", "pow") and atom not in done and index.name in atom.args[-1].free:
-            done.add(atom)
+def step_back(proof: Proof, claim: Node, index: Node, steps: int) -> None:
+    """Write each sum, product and power that ends at the index by way of the one some steps before."""
+    forms = [proof.context.normal.term(side) for side in _sides(claim)]
+    for atom in list(outer_parts(*forms)):
+        if atom.op in ("Sum", "Product", "pow") and index.name in atom.args[-1].free:
             normal = proof.context.normal
             end = atom.args[-1]
-            stride = normal.number(sub(end, substitute(end, {index.name: sub(index, ONE)}))).rational()
+            stride = normal.number(sub(end, substitute(end, {index.name: sub(index, num(steps))}))).rational()
             if stride in range(1, _LONGEST_STRIDE + 1) and index.name not in atom.args[0].free:
                 try:
                     _peel(proof, atom, int(stride or 0))

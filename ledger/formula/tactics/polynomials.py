@@ -19,6 +19,7 @@ from ledger.formula.kernel.masks import (
     REAL,
     within,
 )
+from ledger.formula.kernel.normal import Normal
 from ledger.formula.kernel.rational import Monomial, Polynomial, Ratio
 from ledger.formula.language.terms import FALSE, MINUS_ONE, ZERO, Node, call, num, says
 from ledger.formula.tactics.logic import relations
@@ -36,8 +37,13 @@ class Known(NamedTuple):
 class Polynomials:
     """A view of one proof's facts. It is out of date once the proof has a new rewriting rule."""
 
-    def __init__(self, proof: Proof) -> None:
-        self.proof, self.normal, self.ring = proof, proof.context.normal, proof.context.normal.ring
+    def __init__(self, proof: Proof, *, as_written: bool = False) -> None:
+        """With `as_written` no symbol is rewritten. An identity that holds then also holds for the kernel."""
+        normal = proof.context.normal
+        rules = {atom: value for atom, value in normal.rules.items() if atom.op != "sym"}
+        if as_written and len(rules) < len(normal.rules):
+            normal = Normal(normal.ring, normal.has_moments, rules, normal.products, normal.symmetric)
+        self.proof, self.normal, self.ring = proof, normal, normal.ring
         self.one = Known(self.ring.constant(1).top, POSITIVE, ())
         self._atom_masks: dict[Node, int] = {}
 
@@ -70,6 +76,12 @@ class Polynomials:
             ratio = self.normal.reduced(reduce(Ratio.__mul__, map(self.normal.number, factors)))
         if not ratio.bottom.is_one() or ratio.top.is_constant():
             return None
+        for atom in self.ring.atoms_of(
+            ratio.top.term_content()
+        ):  # a common factor such as sqrt(2) only costs
+            if not atom.free and self.mask_of(atom) == POSITIVE:
+                factors.append(call("inv", atom))
+                ratio *= self.ring.atom(atom) ** -1
         return Known(ratio.top, mask, tuple(factors))
 
     def strict_sign(self, node: Node) -> int:
@@ -148,6 +160,18 @@ class Polynomials:
                 if slope.is_constant() and within(helpful, self.mask_of(atom)):
                     return True
         return False
+
+    def radicands(self, knowns: Iterable[Known]) -> list[Node]:
+        """The atoms that stand under the roots in these."""
+        roots = [
+            atom
+            for known in knowns
+            for atom in self.ring.atoms_of(known.polynomial)
+            if atom in self.ring.roots
+        ]
+        return self._with_radicands(
+            x for root in roots for x in self.normal.number(self.ring.roots[root][1]).atoms()
+        )
 
     def _with_radicands(self, atoms: Iterable[Node]) -> list[Node]:
         found = list(atoms)

@@ -1,11 +1,9 @@
 """Sums over a range: compare them term by term, add up a known inequality, or take the end terms off."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from ledger.formula.kernel.context import gap, is_comparison
 from ledger.formula.kernel.normal import is_finite_range
-from ledger.formula.kernel.refusal import Rejected
 from ledger.formula.kernel.values import has_value
 from ledger.formula.language.shapes import make
 from ledger.formula.language.terms import (
@@ -30,6 +28,7 @@ from ledger.formula.tactics.logic import outer_parts, relations
 from ledger.formula.tactics.proof import Effort, Proof, Stuck, solve
 
 _INDEX = sym("i'")
+_WORK_PER_TRY = 150_000
 _FARTHEST = 3  # the most terms by which two ranges may differ, to be made one
 
 
@@ -79,7 +78,9 @@ def by_terms(proof: Proof, claim: Node) -> None:
     order = {"<": ">", "<=": ">="}.get(claim.op, claim.op)
     shared = [add(*terms, share)] if rest and proof.show(says("<=", first, last), Effort.LIGHT) else []
     for term in (*shared, add(*terms)):
-        if proof.show(for_all(_INDEX.name, says(order, term, ZERO), first, last)):
+        if proof.attempt(
+            for_all(_INDEX.name, says(order, term, ZERO), first, last), solve, work=_WORK_PER_TRY
+        ):
             proof.tried.add("terms")
             total = make("Sum", term, first, last, name=_INDEX.name)
             proof.step("have", says(order, total, ZERO), by=[solve])
@@ -125,17 +126,17 @@ def _telescope(proof: Proof, sums: Sequence[Node]) -> None:
     """Relate each sum to the others that its terms, one step back, give."""
     for atom in sums:
         _, first, last = atom.args
-        with suppress(Stuck, Rejected):
-            before = make("Sum", body_at(atom, sub(_INDEX, ONE)), first, last, name=_INDEX.name)
-            if (
-                atom.shape == NUMBER
-                and any(part.op == "term" for part in walk(atom))
-                and proof.holds(has_value(before))
-            ):
-                if set(sums).issuperset(sums_in(proof, says("==", before, ZERO))):
-                    for end in (last, sub(first, ONE)):
-                        instantiate_all(proof, end)
-                    proof.lemma("sum.telescope", F=atom, a=first, b=last)
+        before = make("Sum", body_at(atom, sub(_INDEX, ONE)), first, last, name=_INDEX.name)
+        is_indexed = atom.shape == NUMBER and any(part.op == "term" for part in walk(atom))
+        if (
+            is_indexed
+            and proof.holds(has_value(before))
+            and set(sums).issuperset(sums_in(proof, says("==", before, ZERO)))
+        ):
+            for end in (last, sub(first, ONE)):
+                instantiate_all(proof, end)
+            for line in proof.try_lemma("sum.telescope", F=atom, a=first, b=last):
+                instantiate_for(proof, line.args[1])
 
 
 def by_common_range(proof: Proof, claim: Node) -> None:

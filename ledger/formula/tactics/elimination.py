@@ -1,0 +1,95 @@
+"""Make a system of polynomial relations smaller before a certificate is sought for it."""
+
+from collections.abc import Mapping, Sequence
+
+from flint import fmpq
+
+from ledger.formula.kernel import masks
+from ledger.formula.kernel.context import gap
+from ledger.formula.kernel.masks import NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, REAL, within
+from ledger.formula.kernel.rational import Polynomial
+from ledger.formula.kernel.rules import HOLE
+from ledger.formula.language.terms import ZERO, Node, add, mul, says, sym
+from ledger.formula.tactics.polynomials import Known, Polynomials
+
+_ORDER_OF = {NIL: "==", POSITIVE: ">", NONNEGATIVE: ">="}
+
+
+def without_linear_atoms(view: Polynomials, knowns: list[Known]) -> list[Known]:
+    """Fourier and Motzkin's step, for a sum or a sequence's term that the last relation and one other bound."""
+    ring = view.ring
+    while True:
+        last = knowns[-1]
+        for atom in ring.atoms_of(last.polynomial):
+            others = [known for known in knowns[:-1] if atom in ring.atoms_of(known.polynomial)]
+            is_free = atom.op in ("Sum", "term") and atom not in view.radicands(knowns)
+            if is_free and len(others) == 1 and (both := _resolvent(view, atom, last, others[0])):
+                knowns = [*(known for known in knowns[:-1] if known is not others[0]), both]
+                break
+        else:
+            return knowns
+
+
+def _resolvent(view: Polynomials, atom: Node, denial: Known, other: Known) -> Known | None:
+    ring, signs = view.ring, view.proof.context.signs
+    mine, theirs = (
+        divmod(ring.current(known.polynomial), ring.atom(atom).top)[0] for known in (denial, other)
+    )
+    if atom in ring.atoms_of(mine, theirs) or view.mask_of(atom) != REAL and atom.op == "term":
+        return None
+    if within(signs.of_ratio(ring.whole(theirs)), NONPOSITIVE):
+        mine, theirs = -mine, -theirs
+    weights = ring.whole(theirs), ring.whole(-mine)
+    first, second = map(signs.of_ratio, weights)
+    if first != POSITIVE or not (within(second, NONNEGATIVE) or other.mask == NIL):
+        return None
+    total = view.normal.reduced(
+        weights[0] * ring.whole(denial.polynomial) + weights[1] * ring.whole(other.polynomial)
+    )
+    if not total.bottom.is_one() or total.top.is_constant():
+        return None
+    term = add(mul(weights[0].term(), *denial.factors), mul(weights[1].term(), *other.factors))
+    return Known(total.top, masks.plus(denial.mask, masks.times(second, other.mask)), (term,))
+
+
+def homogenised(
+    view: Polynomials, knowns: Sequence[Known], weights: Mapping[Node, fmpq]
+) -> list[Known] | None:
+    """Use an equation such as a + b + c == 1 to make the other relations homogeneous, and drop it."""
+    equations = [known for known in knowns if known.mask == NIL]
+    parts = by_degree(view, equations[0].polynomial, weights) if len(equations) == 1 else {}
+    if len(parts) != 2 or 0 not in parts:
+        return None
+    step, ring = max(parts), view.ring
+    unit = ring.whole(parts[step] / -parts[fmpq(0)].leading_coefficient())
+    is_one = says("==", unit.term(), ring.constant(1).term())
+    others = [(known, by_degree(view, known.polynomial, weights)) for known in knowns if known.mask != NIL]
+    if any(((max(own) - degree) / step).q != 1 for _, own in others for degree in own):
+        return None
+    view.proof.need(is_one)
+    found = []
+    for known, own in others:
+        if len(own) > 1:
+            terms = [(ring.whole(part), int((max(own) - degree) / step)) for degree, part in own.items()]
+            total = view.normal.reduced(
+                sum((part * unit**power for part, power in terms[1:]), terms[0][0] * unit ** terms[0][1])
+            )
+            claim = says(_ORDER_OF[known.mask], total.term(), ZERO)
+            frame = add(*(mul(part.term(), *[sym(HOLE)] * power) for part, power in terms))
+            view.proof.step("combine", claim, [[is_one, frame]], [[list(known.factors)]])
+            known = Known(total.top, known.mask, (gap(claim),))
+        found.append(known)
+    return found
+
+
+def by_degree(
+    view: Polynomials, polynomial: Polynomial, weights: Mapping[Node, fmpq]
+) -> dict[fmpq, Polynomial]:
+    """The homogeneous parts."""
+    parts: dict[fmpq, dict[object, fmpq]] = {}
+    polynomial = view.ring.current(polynomial)
+    for (monomial, coefficient), powers in zip(
+        view.ring.monomials(polynomial), polynomial.monoms(), strict=True
+    ):
+        parts.setdefault(sum((weights[atom] * n for atom, n in monomial), fmpq(0)), {})[powers] = coefficient
+    return {degree: polynomial.context().from_dict(terms) for degree, terms in parts.items()}
