@@ -35,7 +35,7 @@ def _resolvent(view: Polynomials, atom: Node, denial: Known, other: Known) -> Kn
     mine, theirs = (
         divmod(ring.current(known.polynomial), ring.atom(atom).top)[0] for known in (denial, other)
     )
-    if atom in ring.atoms_of(mine, theirs) or view.mask_of(atom) != REAL and atom.op == "term":
+    if atom in ring.atoms_of(mine, theirs) or (view.mask_of(atom) != REAL and atom.op == "term"):
         return None
     if within(signs.of_ratio(ring.whole(theirs)), NONPOSITIVE):
         mine, theirs = -mine, -theirs

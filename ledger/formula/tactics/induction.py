@@ -9,6 +9,7 @@ from ledger.formula.language.terms import (
     ONE,
     Node,
     add,
+    body_at,
     for_all,
     literal,
     num,

@@ -96,6 +96,11 @@ def says_invertible(_: Proof, claim: Node) -> bool:
     return claim.op == "!=" and claim.args[0].op == "det" and claim.args[1] is ZERO
 
 
+def orders_several_roots(_: Proof, claim: Node) -> bool:
+    roots = [node for node in walk(claim) if node.op == "pow" and node.args[1] is HALF and node.free]
+    return claim.op[0] in "<>" and len(roots) > 1 and all(node.shape.sort != "array" for node in walk(claim))
+
+
 def once(label: str, applies: Callable[[Proof, Node], bool]) -> Callable[[Proof, Node], bool]:
     """The test, unless a tactic further out has put the label in `proof.tried`."""
     return lambda proof, claim: label not in proof.tried and applies(proof, claim)
@@ -167,12 +172,14 @@ METHODS = (
     Method("matrices.hermitian:by_hermitian_squares", "a sum of Hermitian squares", QUICK,
            compares_with_matrices, (0, 250_000, 3_000_000)),
     Method("vectors:by_vanishing_norm", "", QUICK, equates_arrays),
-    Method("vectors:by_cauchy_schwarz", "Cauchy–Schwarz", QUICK, once("Cauchy–Schwarz", relates_inner_products),
-           (0, 100_000, 600_000)),
-    Method("roots:by_squaring", "squaring", QUICK, relates_roots, (0, 200_000, 2_500_000)),
+    Method("vectors:by_cauchy_schwarz", "Cauchy–Schwarz", QUICK,
+           once("Cauchy–Schwarz", relates_inner_products), (0, 100_000, 600_000)),
+    Method("root_bounds:by_rational_bounds", "bounds on the roots", THOROUGH, orders_several_roots,
+           (0, 0, 1_200_000)),
+    Method("roots:by_squaring", "squaring", QUICK, relates_roots, (0, 120_000, 1_000_000)),
     Method("gram:by_gram_matrix", "a sum of squared norms", QUICK, has_inner_products,
            (0, 300_000, 3_000_000)),
-    Method("squares:by_squares", "a sum of squares", QUICK, compares, (0, 200_000, 2_500_000)),
+    Method("squares:by_squares", "a sum of squares", QUICK, compares, (0, 200_000, 1_500_000)),
     Method("logic:by_hypothesis_cases", "cases", QUICK, knows("or")),
 )
 # fmt: on
