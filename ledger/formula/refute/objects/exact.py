@@ -28,6 +28,7 @@ from ledger.formula.language.terms import (
     mul,
     neg,
     sym,
+    walk,
 )
 from ledger.formula.refute.objects import spectra
 from ledger.formula.refute.objects.analysis import enclosed
@@ -50,6 +51,8 @@ from ledger.formula.theory import arithmetic as ar
 
 _SIGNS = {"<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
 _KEEP_SYMMETRY = ("add", "neg", "scale", "inverse", "transpose", "hadamard", "matrix_power")
+# A term made of these changes sign finitely often, so if its integral converges it does so absolutely.
+_SETTLING = ("sym", "add", "neg", "mul", "inv", "log", "exp", "pow", "Abs", "Max")
 CLOSE_DIGITS = 15
 
 
@@ -165,6 +168,7 @@ class ExactFrame(Frame):
             ]
             self.point.budget.spend(sum(30 + 6 * np.size(v) + np.size(v) ** 2 // 8 for v in values))
             self.point.budget.spend(0 if op in ("det", "inverse") else 30 * np.size(values[0]))
+            self.point.budget.spend(np.size(values[0]) ** 2 * _length(values[0]) // 8)
             found = EXACT[op](*values)
             return found if node.shape.sizes or isinstance(found, Symbolic) else ar.settled(found)
         values = [self.value(arg) for arg in args]
@@ -174,6 +178,7 @@ class ExactFrame(Frame):
             work = sum(map(np.size, values)) * (
                 values[1].shape[-1] if op == "matmul" and node.shape.sizes[1:] else 1
             )
+            work = work * (2 + _length(values[0]) + _length(values[-1])) // 3
             self.point.budget.spend(4 + work * (len(values[0]) if op in ("outer", "diag") else 1))
             return self.shared(node, values)
         for value in values:
@@ -246,10 +251,8 @@ class ExactFrame(Frame):
             case "iid":
                 return self._independent(args, lambda values: list(values[0]))
         if op in CLASSES and (own := self.value(args[0]).classes.get(op)) is not None:
-            if (
-                len(args) == 1
-                or compared(self.value(args[1]), "<=" if op == "strong" else ">=", own) is Truth.TRUE
-            ):
+            relation = "<=" if op == "strong" else ">="
+            if len(args) == 1 or compared(self.value(args[1]), relation, own) is Truth.TRUE:
                 return Truth.TRUE
         if op in EXACT:
             return Truth.of(EXACT[op](*map(self.value, args)))
@@ -347,7 +350,8 @@ class ExactFrame(Frame):
             "Integral" if variable.law in DENSITIES else "Sum", (mul(body, weight), low, high), x.name
         )
         try:
-            enclosed(self, binder.with_args((mul(call("Abs", body), weight), low, high)), known)
+            if any(part.op not in _SETTLING for part in walk(body) if x.name in part.free):
+                enclosed(self, binder.with_args((mul(call("Abs", body), weight), low, high)), known)
             return enclosed(self, binder, known)
         except Divergent:
             raise Undefined("an expectation does not exist") from None
@@ -408,6 +412,12 @@ class ExactFrame(Frame):
                 for values in product(*apart.values())
             )
         )
+
+
+def _length(value: Data) -> int:
+    """About how many machine words a fraction in it takes, beyond the first."""
+    sample = value.flat[-1] if isinstance(value, np.ndarray) else value
+    return sample.height_bits() // 60 if type(sample) is fmpq else 0  # type: ignore[no-any-return]
 
 
 def _varies(joint: Joint, name: str) -> bool:

@@ -24,6 +24,7 @@ class Values(Protocol):
     """What a frame asks of its point."""
 
     plan: Plan
+    root: Any  # its outermost frame
     budget: Budget
     reach: int  # how far a claim about every index is followed
     unfinished: bool  # such a claim was followed only that far

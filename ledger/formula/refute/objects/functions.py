@@ -126,7 +126,7 @@ class Separable(Function):
 
 
 class Faceted(Function):
-    """The largest of a few affine functions, plus a quadratic. The first of the largest gives the gradient."""
+    """The largest of a few affine functions, plus a quadratic. A tie goes to the first."""
 
     FACETS = 4
 

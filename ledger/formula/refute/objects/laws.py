@@ -21,9 +21,7 @@ Cases = list[tuple[Data, Data]]  # chances and values
 
 class Joint:
     def __init__(self, frame: Frame, names: Sequence[str]) -> None:
-        self.root = frame
-        while self.root.parent:
-            self.root = self.root.parent
+        self.root = frame.point.root
         self.variables: list[Variable] = []
         # Each of the others is offset + matrix @ variables[places], with no matrix for a number.
         self.affine: dict[str, tuple[Data, Data, slice]] = {}

@@ -1,5 +1,6 @@
 """The discrete choices to try: sizes, other integers, the number of outcomes, and how functions are given."""
 
+from collections.abc import Iterator
 from random import Random
 
 from ledger.formula.effort import Budget, Unknown
@@ -65,6 +66,16 @@ class Layouts:
         return Layout(
             integers, atoms, apart, table and self.has_tables, min(level + 1, 40), random.randint(0, level)
         )
+
+    def below(self, layout: Layout) -> Iterator[Layout]:
+        """The same with one thing smaller."""
+        for name, value in layout.integers.items():
+            least = _LEAST.get(self.plan.symbols[name].kind.name, 0)
+            for smaller in dict.fromkeys((least, value // 2, value - 1)):
+                if least <= smaller < value:
+                    yield layout._replace(integers={**layout.integers, name: smaller}, table=False)
+        if layout.atoms > 1:
+            yield layout._replace(atoms=layout.atoms - 1)
 
     def _integer(self, random: Random, name: str, level: int, largest: bool, attempt: int) -> int:
         least = _LEAST.get(self.plan.symbols[name].kind.name, -level)

@@ -23,7 +23,7 @@ DENSITIES = {  # of x, with the parameters a and b
 class Variable:
     """A variable of a law, on the part of its range from `low` to `high`. An end of None is infinite.
 
-    The laws are Normal(variance) about zero, Gamma(shape, scale), Uniform(a, b), Beta(a, b) and Poisson(mean).
+    The laws: Normal(variance) about 0, Gamma(shape, scale), Uniform(a, b), Beta(a, b) and Poisson(mean).
     """
 
     law: str

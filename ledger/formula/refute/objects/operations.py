@@ -56,9 +56,10 @@ def spectrum(matrix: Data) -> Data:
 
 
 def _inverse(matrix: Data) -> Data:
-    volume = np.sqrt((matrix * matrix).sum(-1)).prod(-1)
-    regular = spread(np.abs(np.linalg.det(matrix)) > 1e-13 * volume, 2)
-    return np.where(regular, np.linalg.inv(np.where(regular, matrix, np.eye(matrix.shape[-1]))), np.nan)
+    regular = spread(np.isfinite(np.linalg.slogdet(matrix)[1]), 2)
+    inverse = np.linalg.inv(np.where(regular, matrix, np.eye(matrix.shape[-1])))
+    condition = np.abs(matrix).max((-1, -2)) * np.abs(inverse).max((-1, -2))
+    return np.where(regular & spread(condition < 1e6, 2), inverse, np.nan)
 
 
 def _power(matrix: Data, exponent: Data) -> Data:

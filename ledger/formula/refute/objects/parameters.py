@@ -82,7 +82,6 @@ class Rationals:
 class Slot(NamedTuple):
     role: Role
     columns: slice
-    shape: tuple[int, ...]
 
 
 class Batch:
@@ -91,13 +90,22 @@ class Batch:
     def __init__(self, slots: dict[Hashable, Slot], rows: Data = None) -> None:
         self.slots, self.rows = slots, rows
 
+    @classmethod
+    def of(cls, blocks: Blocks, count: int) -> "Batch":
+        """One exact point, in each of `count` rows."""
+        batch = cls({})
+        for key, (role, numbers) in blocks.items():
+            batch.take(key, role, (len(numbers),))
+        batch.rows = np.tile([float(x) for block in blocks.values() for x in block.numbers], (count, 1))
+        return batch
+
     @property
     def width(self) -> int:
         return next(reversed(self.slots.values())).columns.stop if self.slots else 0  # type: ignore[no-any-return]
 
     def take(self, key: Hashable, role: Role, shape: tuple[int, ...] = ()) -> Data:
         if self.rows is None:
-            self.slots.setdefault(key, Slot(role, slice(self.width, self.width + prod(shape)), shape))
+            self.slots.setdefault(key, Slot(role, slice(self.width, self.width + prod(shape))))
             return np.full((1, *shape), 0.5)
         if key not in self.slots:
             raise Unknown("the parameters depend on the point")

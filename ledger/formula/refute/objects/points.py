@@ -266,4 +266,5 @@ def _congruent(matrix: Data, diagonal: Data) -> Data:
 
 def _definite(take: Take, size: int, role: Role) -> Data:
     pivots, free = take("pivots", role, (size,)), take("", Role.FREE, (size, size))
-    return _congruent(free * _mask(np.tri(size, k=-1), free) + identity(size, free), pivots)
+    below = free * _mask(np.tri(size, k=-1), free) / (1 + size // 5)  # or large ones would be nearly singular
+    return _congruent(below + identity(size, free), pivots)

@@ -143,6 +143,7 @@ class Plan:
     def __init__(self, statement: Statement) -> None:
         self.statement, self.symbols = statement, statement.symbols
         done: dict[Node, Node] = {}
+        self.simplified = done
         self.links = [simplified(link.claim, done) for link in statement.links]
         self.hypotheses = [
             part for claim in statement.hypotheses for part in conjuncts(simplified(claim, done))
@@ -159,7 +160,7 @@ class Plan:
             part for symbol in self.symbols.values() for fact in symbol.facts for part in conjuncts(fact)
         ]
         facts = [fact for fact in facts if not self._is_of_a_law(fact)]
-        self.built_in += facts
+
         self.conditions = [
             fact for fact in dict.fromkeys(facts + self.hypotheses) if not self._is_class(fact)
         ]
@@ -167,6 +168,18 @@ class Plan:
         for claim in sorted(self.hypotheses, key=lambda claim: _body(claim).op != "=="):
             if self._narrows(claim) or self._bounds(claim):
                 self.built_in.append(claim)
+        self.aimed_at = [
+            *facts,
+            *(bound.source for recipe in self.recipes.values() for bound in recipe.bounds),
+        ]
+        self.built_in += [
+            fact
+            for name, symbol in self.symbols.items()
+            if not (self.recipes[name].bounds or symbol.kind.random or symbol.kind.name == "interval")
+            and not self.recipes[name].classes
+            for whole in symbol.facts
+            for fact in conjuncts(whole)
+        ]
         self.nodes = list(walk(*self.conditions, *self.links))
         self.operations = {node.op for node in self.nodes}
         self.endless = [claim for claim in self.conditions if is_endless(claim)]

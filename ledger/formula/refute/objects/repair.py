@@ -80,7 +80,7 @@ def _solved(blocks: Blocks, keys: list[Hashable], gaps: Gaps, gaps_at: Callable[
 def _groups(blocks: Blocks, keys: list[Hashable]) -> Iterator[list[Direction]]:
     """The directions within each block, then those of all blocks of each symbol, then single ones."""
     by_block: dict[Hashable, list[Direction]] = {}
-    for key in sorted(reversed(keys), key=lambda key: blocks[key].role is not Role.FREE):
+    for key in sorted(keys[::-1], key=lambda key: blocks[key].role is not Role.FREE):
         role, numbers = blocks[key]
         largest = max(range(len(numbers)), key=numbers.__getitem__)
         back = ((key, largest, -1),) * (role is Role.WEIGHT)  # weights keep their total

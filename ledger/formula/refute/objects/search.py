@@ -1,26 +1,74 @@
-"""The order of the search, and the evidence that it leaves."""
+"""The order of the search, and the evidence that it leaves.
 
-from collections import Counter
-from collections.abc import Sequence
+Small exact points come first. Floating point then samples and optimises at rising sizes, and proposes points
+to an exact trial. Only an exact trial refutes, or shows that a point is allowed.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import cycle, islice
 from random import Random
+
+import numpy as np
 
 from ledger.formula.effort import Budget, Divergent, Undefined, Unknown
 from ledger.formula.language.statement import Statement
 from ledger.formula.refute.objects import witness
-from ledger.formula.refute.objects.exact import Truth
+from ledger.formula.refute.objects.arrays import Data
+from ledger.formula.refute.objects.climbing import mutated, room, simpler
+from ledger.formula.refute.objects.descent import TOLERANCES, Landscape, Reading
+from ledger.formula.refute.objects.estimates import seems_true
+from ledger.formula.refute.objects.exact import CLOSE_DIGITS, Truth
 from ledger.formula.refute.objects.layouts import Layouts
 from ledger.formula.refute.objects.parameters import Blocks
 from ledger.formula.refute.objects.points import Layout
 from ledger.formula.refute.objects.recipes import Plan
+from ledger.formula.refute.objects.remedies import remedies
 from ledger.formula.refute.objects.repair import repaired
 from ledger.formula.refute.objects.tails import Tail
 from ledger.formula.refute.objects.trials import Trial
 from ledger.formula.refute.protocol import Counterexample, Search, Support
 
+ENOUGH_POINTS = 12
+_TRIAL_WORK = 250_000
+_FIRST_POINTS = (
+    (1, "small"),
+    (2, "small"),
+    (2, "generic"),
+    (1, "zero"),
+    (3, "mixed"),
+    (1, "mixed"),
+    (2, "mixed"),
+)
+_STYLES = ("mixed", "small", "generic", "mixed", "sparse", "small", "wide")
+_DESCENT_LEVELS = (1, 2, 2, 3, 1, 4, 2, 3, 6, 2, 5, 9, 1, 2, 3, 4)
+_LARGE_LEVELS = (7, 12, 20, 45, 130, 400)
+_STARTS, _STEPS, _MOST_PARAMETERS = 8, 18, 70
+
 
 class _Meter(Budget):
+    """Counts the work of a stage, which stops between two trials."""
+
     def spend(self, units: int) -> None:
         self.left -= units
+
+
+class _Found(Exception):
+    def __init__(self, trial: Trial, link: int) -> None:
+        self.trial, self.link = trial, link
+
+
+@dataclass
+class _Evidence:
+    points: set[object] = field(default_factory=set)
+    sizes: set[int] = field(default_factory=set)
+    skipped: int = 0
+    obstacle: str = ""
+    close: bool = False
+    estimated: bool = False
+    doubts: list[str] = field(default_factory=list)
 
 
 class ObjectSearch(Search):
@@ -28,41 +76,265 @@ class ObjectSearch(Search):
         super().__init__(statement)
         self.plan = Plan(statement)
         self.layouts = Layouts(self.plan)
-        self.random = Random(0)
-        self.meter = _Meter(0)
+        self.random, self.meter = Random(0), _Meter(0)
+        self.links: Sequence[int] = ()
+        self.evidence = [_Evidence() for _ in statement.links]
         self.hint: dict[str, Tail] = {}
-        self.held: Counter[int] = Counter()
+        self.unsettled: list[Trial] = []  # allowed points at which some link could not be evaluated
+        self.allowed_points: list[tuple[float, Layout, Blocks]] = []  # each with the room that it leaves
+        self.searched_to = 0  # the largest size tried in floating point
 
     def first_look(self) -> Counterexample | None:
-        return self._sample(range(len(self.plan.links)), [1, 2, 2, 3], 10_000)
+        self.links = range(len(self.plan.links))
+        return self._staged((self._glance, 25_000))
 
     def thorough(self, links: Sequence[int]) -> Counterexample | None:
-        return self._sample(links, [1, 2, 3, 4] * 100, 200_000)
-
-    def _trial(self, layout: Layout, blocks: Blocks, style: str = "small") -> Trial:
-        return Trial(self.plan, layout, blocks, Budget(100_000, self.meter), self.random, style)
-
-    def _sample(self, links: Sequence[int], levels: list[int], work: int) -> Counterexample | None:
-        self.meter.left = work
-        for level in levels:
-            if self.meter.left < 0:
-                break
-            layout = self.layouts.draw(self.random, level, self.meter)
-            style = self.random.choice(("mixed", "small", "generic"))
-            trial = self._trial(layout, {}, style).run(links, self.hint)
-            if trial.broken and (blocks := repaired(trial, lambda b: self._trial(layout, b))):
-                trial = self._trial(layout, blocks, style).run(links, self.hint)
-            self.cases += 1
-            self.allowed |= trial.counts
-            if (link := trial.failing(links)) is not None:
-                return witness.counterexample(trial, link, ())
-            for link, result in trial.results.items() if trial.counts else ():
-                if isinstance(result, Undefined | Divergent):
-                    self.valueless = self.valueless or witness.valueless(trial, link, result)
-                elif not isinstance(result, Unknown) and result >= Truth.CLOSE:
-                    self.held[link] += 1
-        return None
+        self.links = links
+        if not links:
+            return self._staged((self._find_a_point, 600_000))
+        return self._staged(
+            (partial(self._sample, (1, 2, 1, 2, 3, 2, 3, 4), 120), 120_000),
+            (self._optimise, 520_000),
+            (partial(self._sample, (5, 6, 4, 8, 5, 7), 12), 60_000),
+            (self._sample_large, 130_000),
+            (self._gather, 700_000),
+            (self._estimate, 500_000),
+        )
 
     def support(self, link: int) -> Support:
-        points = self.held[link]
-        return Support(points, "" if points >= 10 else "It could be evaluated at too few allowed points.")
+        seen = self.evidence[link]
+        points, sizes, shortfall = len(seen.points), sorted(seen.sizes), ""
+        if points < self._enough or seen.skipped > 4 * points:
+            where = f"only {points} allowed point{'s' * (points > 1)}" if points else "no allowed point"
+            shortfall = f"It could be evaluated at {where}{f': {seen.obstacle}' * bool(seen.obstacle)}."
+        scope = f"of size{f's {sizes[0]} to' * (len(sizes) > 1)} {sizes[-1]}" if sizes else ""
+        if sizes and self.searched_to > sizes[-1]:
+            scope += f" (and in floating point up to {self.searched_to})"
+        doubt = f"An estimate suggests that it fails {seen.doubts[0]}".strip() + "." if seen.doubts else ""
+        digits = CLOSE_DIGITS if seen.close and not seen.estimated else None
+        return Support(points, shortfall, doubt, scope, seen.skipped, digits, seen.estimated)
+
+    @property
+    def _enough(self) -> int:
+        """A statement with no real parameter has few points to try."""
+        if any(blocks for _, _, blocks in self.allowed_points):
+            return ENOUGH_POINTS
+        return 3 if self.plan.integers else 1
+
+    def _staged(self, *stages: tuple[Callable[[], None], int]) -> Counterexample | None:
+        try:
+            for stage, work in stages:
+                self.meter.left = work
+                stage()
+        except _Found as found:
+            self.links = [found.link]
+            trial = self._simplified(self._smallest(found.trial))
+            trial.point.budget.left = _TRIAL_WORK
+            return witness.counterexample(trial, found.link, partial(remedies, trial))
+        return None
+
+    # Exact trials
+
+    def _trial(self, layout: Layout, blocks: Blocks, style: str = "small") -> Trial:
+        self.meter.spend(60)
+        return Trial(self.plan, layout, blocks, Budget(_TRIAL_WORK, self.meter), self.random, style)
+
+    def _tried(
+        self, layout: Layout, blocks: Blocks, style: str = "small", *, only_if_false: bool = False
+    ) -> Trial:
+        trial = self._trial(layout, blocks, style).run(self.links, self.hint, only_if_false=only_if_false)
+        if trial.has_broken_equation:
+            budget = Budget(_TRIAL_WORK // 3, self.meter)
+            mended = repaired(
+                trial, lambda moved: Trial(self.plan, layout, moved, budget, self.random, style)
+            )
+            if mended:
+                return self._trial(layout, mended, style).run(
+                    self.links, self.hint, only_if_false=only_if_false
+                )
+        return trial
+
+    def _record(self, trial: Trial) -> Trial:
+        self.cases += 1
+        if not trial.allowed:
+            return trial
+        self.allowed |= trial.counts
+        if (link := trial.failing(self.links)) is not None:
+            raise _Found(trial, link)
+        for link in self.links:
+            result, seen = trial.results[link], self.evidence[link]
+            if isinstance(result, Undefined | Divergent):
+                self.valueless = self.valueless or witness.valueless(trial, link, result)
+            elif isinstance(result, Unknown) or result < Truth.CLOSE:
+                seen.skipped += 1
+                seen.obstacle = (
+                    str(result) if isinstance(result, Unknown) else "the sides could not be told apart"
+                )
+                self.unsettled += [trial] * (len(self.unsettled) < 60 and trial not in self.unsettled)
+            else:
+                seen.close |= result is Truth.CLOSE and not trial.point.unfinished
+                self._credit(trial, link)
+        least = min((room(trial.point.root, self.plan.links[link]) for link in self.links), default=1.0)
+        self.allowed_points.append((least, trial.layout, trial.blocks))
+        return trial
+
+    def _credit(self, trial: Trial, link: int) -> None:
+        integers = trial.layout.integers
+        self.evidence[link].points.add(
+            (*integers.values(), *(block.numbers for block in trial.blocks.values()))
+        )
+        self.evidence[link].sizes.update(integers[name] for name in self.layouts.dimensions)
+
+    def _glance(self) -> None:
+        for level, style in islice(cycle(_FIRST_POINTS), 30):
+            if self.meter.left < 0 or (self.allowed and self.cases >= 5):
+                return
+            self._record(self._tried(self.layouts.draw(self.random, level, self.meter), {}, style))
+
+    def _sample(self, levels: Sequence[int], count: int, until: Callable[[], bool] = bool) -> None:
+        for level, style in islice(zip(cycle(levels), cycle(_STYLES)), count):
+            if self.meter.left < 0 or until():
+                return
+            self._record(self._tried(self.layouts.draw(self.random, level, self.meter), {}, style))
+
+    def _find_a_point(self) -> None:
+        self._sample((1, 2, 3, 4), 60, lambda: self.allowed)
+        self._optimise()
+        self._sample((1, 2, 1, 3, 4, 6), 1000, lambda: self.allowed)
+
+    def _is_supported(self) -> bool:
+        return self.allowed and all(len(self.evidence[link].points) >= self._enough for link in self.links)
+
+    def _gather(self) -> None:
+        """More points, where allowed ones are rare or dear."""
+        self._sample((1, 2, 1, 2, 3), 600, lambda: self._is_supported() or len(self.unsettled) >= 30)
+
+    def _estimate(self) -> None:
+        if not any(symbol.kind.random for symbol in self.plan.symbols.values()):
+            return
+        for trial in self.unsettled[:30]:
+            for link in self.links:
+                if self.meter.left > 0 and type(trial.results.get(link)) is Unknown:
+                    verdict, seen = (
+                        seems_true(trial, link, Budget(_TRIAL_WORK, self.meter)),
+                        self.evidence[link],
+                    )
+                    if verdict:
+                        self._credit(trial, link)
+                        seen.skipped, seen.estimated = seen.skipped - 1, True
+                    elif verdict is not None:
+                        seen.doubts.append(witness.place(trial))
+        self.unsettled = []
+
+    # Towards a violation
+
+    def _optimise(self) -> None:
+        floated = False
+        for turn, level in enumerate(_DESCENT_LEVELS):
+            if self.meter.left < 0 or (self.allowed and not self.links):
+                return
+            layout = self.layouts.draw(
+                self.random, level, self.meter, table=turn % 2 == 0 and turn > 0, cap=2 + turn // 3
+            )
+            with suppress(Unknown):
+                self._explore(layout, 200, _STEPS)
+                floated = True
+        if not floated:
+            self._climb()
+
+    def _sample_large(self) -> None:
+        for level in _LARGE_LEVELS:
+            for cap in (0, 2)[: 1 + (0 < len(self.layouts.dimensions) < len(self.plan.integers))]:
+                if self.meter.left > 0 and self.plan.integers:
+                    with suppress(Unknown):
+                        self._explore(self.layouts.draw(self.random, level, self.meter, cap=cap), 60, 0)
+
+    def _explore(self, layout: Layout, count: int, steps: int) -> None:
+        budget = Budget(150_000 if steps else 90_000, self.meter)
+        land = Landscape(self.plan, layout, self.links, budget, self.random.getrandbits(32))
+        count = min(count, 30_000 // (land.width + 1))
+        if count < 4:
+            return
+        rows = land.samples(count if land.width else 1)
+        reading = land.read(rows)
+        self.searched_to = max(
+            [self.searched_to, *(layout.integers[name] for name in self.layouts.dimensions)]
+        )
+        self._propose(land, rows, reading)
+        with np.errstate(invalid="ignore"):
+            lacking = (reading.infeasibility == 0) & ~np.isfinite(reading.links).all(1)
+        if steps and lacking.any() and not (self.valueless or self.statement.defined):
+            self._record(self._tried(layout, land.rounded(rows[lacking.argmax()], TOLERANCES[-1])))
+        if not steps or not 0 < land.width <= _MOST_PARAMETERS:
+            return
+        alarms = 0
+        for step, (rows, reading) in enumerate(land.descend(land.starts(rows, reading, _STARTS), steps)):  # noqa: B020
+            alarms += self._propose(land, rows, reading) if alarms < 3 else 0
+            if step in (5, steps - 1) and not self._is_supported():
+                for row in rows[reading.infeasibility == 0]:
+                    self._confirm(land, row, only_if_false=False)
+
+    def _propose(self, land: Landscape, rows: Data, reading: Reading) -> bool:
+        """Try the tamest and the deepest of the rows that seem to be counterexamples."""
+        margins = np.fmin.reduce(reading.links, 1)
+        places = np.flatnonzero((reading.infeasibility == 0) & (margins <= 0))
+        if len(places):
+            wildness = np.abs(np.log(np.abs(rows[places]) + (rows[places] == 0))).max(1, initial=0)
+            for place in dict.fromkeys((places[wildness.argmin()], places[margins[places].argmin()])):
+                self._confirm(land, rows[place], only_if_false=True)
+        return bool(len(places))
+
+    def _confirm(self, land: Landscape, row: Data, *, only_if_false: bool) -> None:
+        before = None
+        for tolerance in TOLERANCES if land.width <= _MOST_PARAMETERS else TOLERANCES[1:4:2]:
+            blocks = land.rounded(row, tolerance)
+            if blocks != before and self.meter.left > -_TRIAL_WORK // 2:
+                trial = self._record(self._tried(land.layout, before := blocks, only_if_false=only_if_false))
+                if trial.allowed:
+                    return
+
+    def _climb(self) -> None:
+        """Without floating point: exact draws, and changes to those that leave the least room."""
+        for level in (1, 2, 3, 1, 5, 2, 4, 8, 1, 2, 12, 30):
+            if (
+                self.meter.left < 0
+                or not self.allowed_points
+                or len(self.unsettled) > 3 * len(self.allowed_points) // 4
+            ):
+                return
+            layout, start = self.layouts.draw(self.random, level, self.meter), len(self.allowed_points)
+            stop = self.meter.left - 50_000
+            for turn in range(90):
+                best = min(self.allowed_points[start:], key=lambda point: point[0], default=None)
+                if self.meter.left < stop or (best and not best[2]):
+                    break
+                blocks = mutated(best[2], self.random) if best and turn > 15 and turn % 4 else {}
+                self._record(self._tried(layout, blocks, _STYLES[turn % len(_STYLES)]))
+
+    # A counterexample that is easy to read
+
+    def _refutes(self, layout: Layout, blocks: Blocks, style: str = "small") -> Trial | None:
+        trial = self._tried(layout, blocks, style, only_if_false=True)
+        return None if trial.failing(self.links) is None else trial
+
+    def _smallest(self, trial: Trial) -> Trial:
+        self.meter.left = 60_000
+        while True:
+            tries = ((layout, style) for style in _STYLES * 2 for layout in self.layouts.below(trial.layout))
+            found = (self._refutes(layout, {}, style) for layout, style in tries if self.meter.left > 0)
+            if (smaller := next(filter(None, found), None)) is None:
+                return trial
+            trial = smaller
+
+    def _simplified(self, trial: Trial) -> Trial:
+        self.meter.left = 120_000
+        for key in [*trial.blocks] * 2:
+            for place in range(len(trial.blocks[key].numbers) if key in trial.blocks else 0):
+                options = simpler(trial.blocks[key], place) if key in trial.blocks else ()
+                found = (
+                    self._refutes(trial.layout, trial.blocks | {key: block})
+                    for block in options
+                    if self.meter.left > 0
+                )
+                trial = next(filter(None, found), trial)
+        return trial

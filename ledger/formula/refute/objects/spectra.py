@@ -1,6 +1,7 @@
 """Exact linear algebra, and certified eigenvalues."""
 
 from functools import reduce
+from itertools import pairwise
 
 import numpy as np
 from flint import arb, arb_mat, fmpq, fmpq_mat
@@ -65,7 +66,7 @@ def mirrored(matrix: Data) -> Data:
 
 
 def eigenvalues(matrix: Data) -> list[Data]:
-    """Those of a symmetric matrix, rising and with repeats. The rational ones of an exact matrix are exact."""
+    """Those of a symmetric matrix, rising and with repeats. Rational ones are found exactly."""
     symmetric = is_symmetric(matrix)
     if not symmetric:
         raise (Unknown if symmetric is None else Undefined)("a matrix is not symmetric")
@@ -82,7 +83,7 @@ def eigenvalues(matrix: Data) -> list[Data]:
         roots = [-factor[0] / factor[1]] if linear else [root.real for root, _ in factor.complex_roots()]
         found += roots * count
     found.sort(key=lambda value: ar.ball(value).mid())
-    if not all(a is b or a < b for a, b in zip(found, found[1:], strict=False)):
+    if not all(a is b or a < b for a, b in pairwise(found)):
         raise Unknown("two eigenvalues could not be told apart")
     return found
 
@@ -96,7 +97,7 @@ def eigenspaces(matrix: Data) -> list[tuple[Data, Data]]:
     """Each distinct eigenvalue of a symmetric matrix, with the projector on its eigenspace."""
     values = list({id(value): value for value in eigenvalues(matrix)}.values())
     one = identity(len(matrix), matrix)
-    if not all(a < b for a, b in zip(values, values[1:], strict=False)):
+    if not all(a < b for a, b in pairwise(values)):
         raise Unknown("two eigenvalues could not be told apart")
     return [
         (a, reduce(np.matmul, [(matrix - one * b) / (a - b) for b in values if b is not a], one))

@@ -65,7 +65,7 @@ def first_indices(point: Point[Data], last: int) -> Iterator[tuple[Node, int]]:
 
 
 def continuation(point: Point[ExactFrame], checked: int, hint: dict[str, Tail]) -> dict[str, Tail] | None:
-    """A tail for each sequence, if the hypotheses are known up to the index `checked`. `hint` is tried first."""
+    """A tail for each sequence, given the hypotheses up to the index `checked`. `hint` is tried first."""
     mentioned = {part.name for part in walk(*point.plan.endless)}
     names = [name for name in point.terms if name in mentioned]
     for name in names:

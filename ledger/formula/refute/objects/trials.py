@@ -39,6 +39,11 @@ class Trial:
         """Whether the statement speaks of this point."""
         return self.allowed and (self.valued or not self.plan.statement.defined)
 
+    @property
+    def has_broken_equation(self) -> bool:
+        claim = self.broken
+        return claim is not None and (claim.args[0] if claim.op == "ForAll" else claim).op == "=="
+
     def failing(self, links: Sequence[int]) -> int | None:
         return next((i for i in links if self.results.get(i) is Truth.FALSE), None) if self.counts else None
 

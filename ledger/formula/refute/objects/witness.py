@@ -1,6 +1,6 @@
 """A point, written so that a reader can check it by hand."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -45,7 +45,7 @@ def written(value: Data) -> Line:
         top, bar, bottom = text.removeprefix("-").partition("/")
         if type(value) is fmpq and bar:
             return Line(text, rf"{'-' * (value < 0)}\tfrac{{{top}}}{{{bottom}}}")
-        digits, e, power = text.partition("e")
+        digits, _, power = text.partition("e")
         tex = rf"{digits} \cdot 10^{{{int(power)}}}" if power.lstrip("+-").isdigit() else text
         return Line(text, tex.replace("*I", r"\,\mathrm{i}").replace("±", r"\pm"))
     if value.ndim == 1:
@@ -134,20 +134,24 @@ def _at(lines: list[Line]) -> str:
     return f"at {', '.join(line.text for line in lines)}" if lines else ""
 
 
-def counterexample(trial: Trial, link: int, remedies: tuple[str, ...]) -> Counterexample:
+def place(trial: Trial) -> str:
+    return _at(list(_point(trial)))
+
+
+def counterexample(trial: Trial, link: int, remedies: Callable[[], tuple[str, ...]]) -> Counterexample:
     lines, frame, claim = list(_point(trial)), trial.point.root, trial.plan.links[link]
     original = trial.plan.statement.links[link].claim
     while claim.op in ("ForAll", "and"):
         if claim.op == "and":
-            place = next(i for i, part in enumerate(claim.args) if _is_false(frame, part))
+            which = next(i for i, part in enumerate(claim.args) if _is_false(frame, part))
         else:
             index = next(
                 k for k in frame.indices(claim) if _is_false(frame.at_index(claim.name, k), claim.args[0])
             )
             name = claim.name.rstrip("'")
             lines.append(_equation(name, symbol(name), fmpq(index)))
-            place, frame = 0, frame.at_index(claim.name, index)
-        claim, original = claim.args[place], original.args[place]
+            which, frame = 0, frame.at_index(claim.name, index)
+        claim, original = claim.args[which], original.args[which]
     reason, sides = _REASONS.get(claim.op, "The formula is false"), []
     try:
         if claim.op == "psd":
@@ -159,7 +163,9 @@ def counterexample(trial: Trial, link: int, remedies: tuple[str, ...]) -> Counte
         elif claim.op in RELATIONS:
             reason = _REASONS[original.op]
             named = zip(("left", "right"), original.args, strict=True)
-            sides = [(name, frame.value(side)) for name, side in named if not infinite(side)]
+            sides = [
+                (name, frame.value(trial.plan.simplified[side])) for name, side in named if not infinite(side)
+            ]
         elif claim.op == "surely":
             reason = "It fails with positive probability"
     except Unknown as unknown:
@@ -169,7 +175,7 @@ def counterexample(trial: Trial, link: int, remedies: tuple[str, ...]) -> Counte
     exact = all(is_rational(value) for _, value in sides) and (
         bool(sides) or all(map(_is_plain, frame.done.values()))
     )
-    return Counterexample(link, reason, text, tuple(line.tex for line in lines + shown), exact, remedies)
+    return Counterexample(link, reason, text, tuple(line.tex for line in lines + shown), exact, remedies())
 
 
 def _is_plain(value: Data) -> bool:
@@ -189,4 +195,4 @@ def valueless(trial: Trial, link: int, fault: Unknown) -> Valueless:
         needs = needs_of(fault.node)
         if fault.node.op in ("inv", "inverse", "log", "lambda_min", "pow") and needs.conditions:
             given = " and ".join(map(to_text, needs.conditions))
-    return Valueless(link, str(fault), _at(list(_point(trial))), given if "..." not in given else "defined")
+    return Valueless(link, str(fault), place(trial), given if "..." not in given else "defined")
