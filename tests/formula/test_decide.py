@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -7,6 +8,8 @@ import pytest
 from ledger.formula.decide import INTERNAL_ERROR, decide
 from ledger.formula.refute.numbers.search import NumberSearch
 from ledger.formula.syntax import parse
+from ledger.records import Run
+from ledger.report.files import read_document
 
 X, POSITIVE, UNIT, N = {"x": "real"}, {"x": "positive"}, {"x": ["0", "1"]}, {"n": "natural"}
 DEFINED = {"given": "defined"}
@@ -55,7 +58,7 @@ DEFINED = {"given": "defined"}
         ("2*Sum(1/k, (k, 1, oo)) <= 100", {}, "refuted"),
         ("Limit(sin(1/x), x, 0) == 0", {}, "refuted"),
         ("Integral(cos(n*x), (x, 0, pi)) == 0", N, "refuted"),  # the closed form divides by n
-        ("x*Sum(x**k, (k, 0, n)) - Sum(x**k, (k, 0, n)) == x**(n+1) - 1", {**X, **N}, "sampled"),
+        ("x*Sum(x**k, (k, 0, n)) - Sum(x**k, (k, 0, n)) == x**(n+1) - 1", {**X, **N}, "exact"),
         ("1/Sum(1/k, (k, 1, oo)) == 0", {}, "inconclusive"),
         ("Limit(sin(pi*n), n, oo) == 0", {}, "inconclusive"),  # a sequence may be meant
         ("log(x) <= x - 1", X, "inconclusive"),  # not real for x < 0
@@ -124,7 +127,7 @@ def test_a_derivative_in_a_complex_symbol_has_to_exist(verdict, text, expected):
     ],
 )
 def test_huge_degrees_and_numbers_are_not_written_out(verdict, text, expected):
-    assert verdict(text, "defined", **UNIT, **N) == expected
+    assert verdict(text, "x > 0", **UNIT, **N) == expected
 
 
 def test_an_internal_error_ends_inconclusive(monkeypatch):
@@ -183,3 +186,12 @@ assert decide(formula).outcome == "passed"
 assert not {"sympy", "mpmath"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_first_release_report_gives_its_domains_as_typed(tmp_path):
+    old = {"check": "x == x", "outcome": "passed", "domains": {"x": ["0", "1"]}}
+    run = dict.fromkeys(Run.__required_keys__)
+    document = {"version": 1, "run": run, "files": {}, "citations": {}, "hypotheses": []}
+    (tmp_path / "ledger.json").write_text(json.dumps(document | {"claims": [{"checks": [old]}]}))
+    (check,) = read_document(tmp_path / "ledger.json")["claims"][0]["checks"]
+    assert check["typed"] == {"formula": ["x == x"], "for": {"x": ["0", "1"]}}

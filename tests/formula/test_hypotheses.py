@@ -51,6 +51,8 @@ FALSE = [
     ("a**b + b**a > 1.001", "a b: positive", ""),
     ("a/(b+c) + b/(c+d) + c/(d+a) + d/(a+b) > 2 + (a-b)**2/(a+b+c+d)**2/5", "a b c d: positive", ""),
     ("log(1 + x*y) + (x - 3*y)**2 + (y - 7)**2 > 4.9960", "x y: positive", "x*y > 100"),
+    ("x*log(x) > -1/E", "x: positive", ""),
+    ("exp(x) + exp(y) > 2*x + 3*y + 5 - 2*log(2) - 3*log(3)", "x y: real", ""),
     # Connectives, cases and ranges
     ("x**2 != 2", "x: real", ""),
     ("exp(x) != 3*y", "x: real; y: positive", ""),
@@ -185,7 +187,8 @@ def test_a_refutation_names_the_first_line_that_fails():
     assert result["witness_tex"][-1] == r"\text{right} = 1000000000"
 
 
-def test_a_witness_is_exact():
+def test_a_witness_is_exact_and_plain():
+    assert decide(statement("(x + 1)**2 == x**2 + 1", "x: real")).witness == "at x = 1: left = 4, right = 2"
     assert decide(statement("x**2 != 2", "x: positive")).witness.startswith("at x = sqrt(2): ")
 
 

@@ -16,7 +16,9 @@ def cases(name):
 
 
 def verdict_on(check):
-    decision = decide(parse(check["formula"], check.get("for", {}), given=check.get("given", ())))
+    decision = decide(
+        parse(check["formula"], check.get("for", {}), given=check.get("given", ())), advise=False
+    )
     assert INTERNAL_ERROR not in decision.message, check
     return decision.grade or decision.outcome
 
@@ -38,6 +40,12 @@ def test_false_formulas_are_refuted():
     found = tally([case for case in cases("labelled") if not case["truth"]][::3])[False]
     assert share(found, "refuted") >= 0.85
     assert share(found, *WEAK) <= 0.05
+
+
+def test_public_formulas_hold():
+    found = tally(cases("public")[::25])[True]
+    assert share(found, *GUARANTEES, *WEAK) >= 0.9
+    assert share(found, *GUARANTEES) >= 0.4
 
 
 def test_a_true_equation_with_a_tiny_error_never_holds_with_a_guarantee():

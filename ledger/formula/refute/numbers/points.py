@@ -191,7 +191,7 @@ class Points:
     def _varied(self, choices: Mapping[str, list[Coordinate]]) -> Iterator[Place]:
         """One symbol at a time takes its choices in turn."""
         base = self.base
-        for rank in range(max(map(len, choices.values()))):
+        for rank in range(max(map(len, choices.values()), default=0)):
             yield from (
                 {**base, name: values[rank]} for name, values in choices.items() if rank < len(values)
             )

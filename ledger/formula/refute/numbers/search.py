@@ -73,6 +73,8 @@ class NumberSearch(Search):
                 self.valueless = Valueless(trial.link, reading.reason, located(place), given)
         elif reading.result == "fails":
             if self._refutes(trial, place, reading):
+                plainer = (found for found in trial.plainer(place) if self._refutes(trial, *found))
+                place, reading = next(plainer, (place, reading))
                 raise _Found(self._counterexample(trial, place, reading))
         else:
             self.seems_allowed = True

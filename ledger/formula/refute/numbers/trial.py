@@ -13,7 +13,7 @@ from ledger.formula.calculus.comparison import ENOUGH_DIGITS, Reading
 from ledger.formula.calculus.evaluate import Place
 from ledger.formula.calculus.exact.short_cuts import is_laborious, residue, with_closed_forms
 from ledger.formula.calculus.landmarks import switches
-from ledger.formula.calculus.rewrite import MAY_DIVERGE, difference, lower
+from ledger.formula.calculus.rewrite import MAY_DIVERGE, derivative, difference, lower
 from ledger.formula.effort import Budget, Unknown
 from ledger.formula.language.terms import (
     BINDERS,
@@ -31,7 +31,7 @@ from ledger.formula.language.terms import (
 from ledger.formula.refute.numbers.descent import can_descend, descend
 from ledger.formula.refute.numbers.gauge import Gauge, Measure
 from ledger.formula.refute.numbers.integers import rare_integers
-from ledger.formula.refute.numbers.places import witness
+from ledger.formula.refute.numbers.places import Coordinate, complex_number, parts, rounded, witness
 from ledger.formula.refute.numbers.region import Region
 from ledger.formula.refute.protocol import Support
 from ledger.formula.theory import arithmetic as ar
@@ -184,6 +184,7 @@ class Trial:
             self.visit(places, int(share * (work if heavy or work < 100_000 else work // 3)), heavy=heavy)
         if heavy:
             return
+        self.visit(self._stationary(), 30_000, ordinary=True)
         if any(node.op in ("Sum", "Product") and node.args[2].free for node in walk(self.claim)):
             self.visit(region.among(points.long_ranges()), 200_000, heavy=True)
         for place in self.unresolved[:3]:
@@ -231,7 +232,7 @@ class Trial:
         if claim.op != "==":
             yield among(descend(claim, region.facts, region.solver, region.domains)), 30_000
         if self.gap and claim.op in ORDERS and not region.equations:
-            yield self._bisected(self.gap, 30_000), 30_000
+            yield self._bisected(self.gap, 30_000 if "=" in claim.op else 90_000), 30_000
         yield self._beyond_kinks(), 10_000
         yield region.proposed_by_z3(self.claim), 50_000
 
@@ -262,6 +263,34 @@ class Trial:
             yield from region.on_zeros([gap], region.starts(count))
         for gap in gaps:
             yield from region.beside(gap, fmpq(1, 10**12), region.starts(1))
+
+    def _stationary(self) -> Iterator[Place | None]:
+        """Where the gap of an inequality is level, as it is where the sides touch."""
+        region = self.region
+        names = [
+            name for name in self.names if name in self.claim.free and region.domains[name].kind == "real"
+        ]
+        if self.gap and self.claim.op != "==" and 0 < len(names) <= 2 and not region.equations:
+            with suppress(Unknown):
+                slopes = [derivative(self.gap, name, Budget(5_000)) for name in names]
+                yield from region.on_zeros(slopes, region.starts(1))
+
+    def plainer(self, place: Place) -> Iterator[tuple[Place, Reading]]:
+        """Points near this one, with simpler numbers, at which the proposition fails too."""
+        if _is_heavy(self.claim) or not any(isinstance(x, Node) or x.q > 2 for x in place.values()):
+            return
+        for bits in (1, 3, 6):
+            with suppress(Unknown):
+                near = {name: self._rounded(name, x, bits) for name, x in place.items()}
+                for allowed in filter(None, self.region.among([near])):
+                    reading = self._as_meant(self.gauge.at(allowed, _LIGHT[:1], Budget(20_000))).reading
+                    if reading.result == "fails":
+                        yield allowed, reading
+
+    def _rounded(self, name: str, x: Coordinate, bits: int) -> Coordinate:
+        if self.region.domains[name].kind == "integer":
+            return x
+        return complex_number(*(rounded(part, bits) for part in parts(x)))
 
     def _bisected(self, gap: Node, work: int) -> Iterator[Place | None]:
         """The points that a search in interval arithmetic suspects, however narrow their patch is."""
