@@ -16,7 +16,9 @@ _ORDER_OF = {NIL: "==", POSITIVE: ">", NONNEGATIVE: ">="}
 
 
 def without_linear_atoms(view: Polynomials, knowns: list[Known]) -> list[Known]:
-    """Fourier and Motzkin's step, for a sum or a sequence's term that the last relation and one other bound."""
+    """Fourier and Motzkin's step, for a sum or a sequence's term that the last relation and one other
+    bound.
+    """
     ring = view.ring
     while True:
         last = knowns[-1]

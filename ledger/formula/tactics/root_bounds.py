@@ -1,6 +1,7 @@
 """Several square roots at once: bound each by a rational function that touches it where the claim is tight.
 
-For any w > 0, the inequality of the means gives 2 t² w/(t² + w²) <= t <= (t² + w²)/(2 w), with equality at t = w.
+For any w > 0, the inequality of the means gives 2 t² w/(t² + w²) <= t <= (t² + w²)/(2 w), with equality at t
+= w.
 """
 
 from collections.abc import Iterator, Sequence

@@ -10,6 +10,7 @@ from ledger.formula.kernel.masks import NIL, POSITIVE, REAL, within
 from ledger.formula.kernel.rational import Monomial
 from ledger.formula.language.terms import FALSE, Node
 from ledger.formula.tactics.combination import Combination
+from ledger.formula.tactics.differences import refute_by_differences
 from ledger.formula.tactics.elimination import by_degree, homogenised, without_linear_atoms
 from ledger.formula.tactics.polynomials import Known, Polynomials, by_contradiction
 from ledger.formula.tactics.proof import Effort, Hopeless, Proof, Stuck
@@ -105,7 +106,7 @@ class _System:
                 break
             if self._has_identity(top, hypotheses, denial):
                 return True
-        return False
+        return view.proof.effort == Effort.THOROUGH and refute_by_differences(view, denial)
 
     def _has_identity(self, top: fmpq, hypotheses: Sequence[Known], denial: Known) -> bool:
         """All its parts have this degree or, unless the system is homogeneous, less."""
@@ -146,7 +147,10 @@ class _System:
                     yield product, left
 
     def monomials(self, degree: fmpq) -> list[Monomial]:
-        """Those of this degree or, unless the system is homogeneous, less. No root has a power that would go."""
+        """Those of this degree or, unless the system is homogeneous, less.
+
+        No root has a power that would go.
+        """
         found: list[tuple[Monomial, fmpq]] = [((), degree)] if degree >= 0 else []
         for atom, weight in self.weights.items():
             order = self.view.ring.roots.get(atom, (100,))[0]

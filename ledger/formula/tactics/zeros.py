@@ -1,4 +1,7 @@
-"""Points with simple coordinates at which an inequality is tight. Every square in its certificate vanishes there."""
+"""Points with simple coordinates at which an inequality is tight.
+
+Every square in its certificate vanishes there.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
