@@ -1,0 +1,82 @@
+"""Show that a constant is zero, where its normal form does not: roots and logarithms can be dependent."""
+
+from math import lcm
+
+from flint import fmpq, fmpq_mat
+
+from ledger.formula.effort import Unknown
+from ledger.formula.kernel.enclosure import enclose
+from ledger.formula.kernel.rational import Monomial, Ratio
+from ledger.formula.language.terms import ZERO, Node, mul, num, says
+from ledger.formula.tactics.functions.simplifier import Simplifier
+from ledger.formula.tactics.proof import Effort, Stuck
+from ledger.formula.theory.arithmetic import is_nonzero
+
+_HIGHEST_DEGREE = 64
+
+
+def may_be_zero(s: Simplifier, constant: Node) -> bool:
+    try:
+        return not is_nonzero(enclose(constant, {}, s.proof.context.budget))
+    except Unknown:
+        s.proof.spend(0)
+        return True
+
+
+def _is_algebraic(s: Simplifier, atom: Node) -> bool:
+    return all(part in s.ring.roots for part in s.atoms_in(atom))
+
+
+def by_annihilator(s: Simplifier, term: Node) -> None:
+    """The term is zero if each of its algebraic coefficients is.
+
+    Roots span a finite algebra, in which a number that is zero has a multiple whose normal form is.
+    """
+    ring, groups = s.ring, dict[Monomial, Ratio]()
+    for monomial, value in ring.monomials(s.number(term).top):
+        algebraic = tuple(power for power in monomial if _is_algebraic(s, power[0]))
+        rest = tuple(power for power in monomial if power not in algebraic)
+        part = s.number(ring.monomial_term(algebraic)).scaled(value)
+        groups[rest] = groups[rest] + part if rest in groups else part
+    if any(len(part.top) == 1 or not may_be_zero(s, part.term()) for part in groups.values()):
+        raise Stuck
+    cofactor = ring.constant(1)
+    for part in groups.values():
+        if left := s.normal.reduced(part * cofactor):
+            cofactor = s.normal.reduced(cofactor * _annihilator(s, left))
+    s.proof.step("evaluate", says("!=", cofactor.term(), ZERO), "512")
+    s.proof.lemma("power.zero-product", a=term, b=cofactor.term())
+
+
+def _annihilator(s: Simplifier, value: Ratio) -> Ratio:
+    """Q(value), where t*Q(t) is the polynomial of least degree that the normal form of the value solves."""
+    powers = [s.ring.constant(1), value]
+    while len(powers) <= _HIGHEST_DEGREE and powers[-1].bottom.is_one():
+        columns = [dict(s.ring.monomials(power.top)) for power in powers[1:]]
+        rows = list(dict.fromkeys(monomial for column in columns for monomial in column))
+        s.proof.spend(len(rows) * len(columns) ** 2 // 4)
+        reduced, rank = fmpq_mat([[column.get(row, 0) for column in columns] for row in rows]).rref()
+        if rank < len(columns):
+            return sum((powers[i].scaled(-reduced[i, rank]) for i in range(rank)), powers[rank])
+        powers.append(s.normal.reduced(powers[-1] * value))
+    raise Stuck
+
+
+def by_exponentiating(s: Simplifier, term: Node) -> None:
+    """A sum of logarithms is zero if its exponential is 1, and it is real or small."""
+    ratio = s.number(term)
+    logs = [atom for atom in ratio.atoms() if atom.op == "log"]
+    if not logs or not (term.free or may_be_zero(s, term)):
+        raise Stuck
+    weight = s.ring.quotient(s.ring.current(ratio.top).derivative(s.ring.atoms.index(logs[0])), ratio.bottom)
+    if not weight or any(atom.op == "log" for atom in weight.atoms()):
+        raise Stuck
+    scaled = s.normal.term(mul(ratio.term(), (weight**-1).term()))
+    if any(not unit.free <= term.free or unit.op == "pow" for _, unit in s.summands(scaled)):
+        raise Stuck
+    whole = mul(num(lcm(*(int(fmpq(value).q) for value, _ in s.summands(scaled)))), scaled)
+    if term.free and not s.evident("real(a)", a=whole):
+        raise Stuck
+    s.proof.need(says("==", Node("exp", (whole,)), num(1)), effort=Effort.LIGHT)
+    s.proof.lemma("power.exp-is-one", a=whole)
+    s.proof.step("combine", says("==", term, ZERO), [], [[[whole, (ratio * s.number(whole) ** -1).term()]]])

@@ -1,0 +1,48 @@
+"""The tactics that use the laws of the named functions."""
+
+from ledger.formula.kernel.context import gap
+from ledger.formula.kernel.values import has_value
+from ledger.formula.language.terms import FALSE, ZERO, Node, says
+from ledger.formula.tactics.functions import powers
+from ledger.formula.tactics.functions.constants import by_annihilator, by_exponentiating, may_be_zero
+from ledger.formula.tactics.functions.simplifier import Simplifier, joined
+from ledger.formula.tactics.logic import relations
+from ledger.formula.tactics.proof import Proof, Stuck, solve
+
+_BASIC = joined(powers.LAWS)
+
+
+def simplify(proof: Proof, *terms: Node) -> bool:
+    """Give the functions in these numbers canonical forms, in which what is real stays so.
+
+    Terms that are to be compared go in one call. Returns whether any normal form has changed.
+    """
+    return Simplifier(proof, [term for term in terms if proof.holds(has_value(term))]).run(_BASIC)
+
+
+def by_simplifying(proof: Proof, claim: Node) -> None:
+    """Simplify the claim and the known relations, and go on with any tactic."""
+    proof.ensure_value(claim)
+    if not simplify(
+        proof, *(gap(relation) for relation in (claim, *relations(proof)) if relation is not FALSE)
+    ):
+        raise Stuck
+    solve(proof, claim)
+
+
+def by_identities(proof: Proof, claim: Node) -> None:
+    """Show an equation by giving its sides one canonical form."""
+    proof.ensure_value(claim)
+    difference = gap(claim)
+    simplifier = Simplifier(proof, [difference])
+    if not (claim.free or may_be_zero(simplifier, difference)):
+        raise Stuck
+    simplifier.run(_BASIC)
+    if proof.holds(claim):
+        return
+    for finish in (by_annihilator, by_exponentiating):
+        if proof.attempt(
+            says("==", difference, ZERO),
+            lambda inner, _, finish=finish: finish(Simplifier(inner, []), difference),  # type: ignore[misc]
+        ):
+            return

@@ -1,0 +1,230 @@
+"""Bring atoms to a canonical form, inner ones first, by citing lemmas and rewriting with them."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from typing import TypeAlias
+
+from flint import fmpq
+
+from ledger.formula.kernel.context import gap
+from ledger.formula.kernel.masks import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, REAL, within
+from ledger.formula.kernel.normal import Normal
+from ledger.formula.kernel.rational import Ratio, rational_term
+from ledger.formula.kernel.refusal import Rejected
+from ledger.formula.kernel.rules import HOLE
+from ledger.formula.language.meaning import build, open_term
+from ledger.formula.language.terms import Node, div, says, sub, substitute, sym
+from ledger.formula.tactics.proof import Effort, Proof, Stuck
+from ledger.formula.theory.functions import FUNCTIONS
+from ledger.formula.theory.lemmas import lemma_named
+
+# A law tries to replace one atom by something nearer to canonical, and says whether it did.
+Law: TypeAlias = Callable[["Simplifier", Node], object]
+Laws: TypeAlias = Mapping[str, Sequence[Law]]  # by operation; those under "" are for every operation
+_MOST_ROUNDS = 40
+
+
+def is_function(node: Node) -> bool:
+    return node.op == "pow" or (node.op, len(node.args)) in FUNCTIONS or node.op == "hyper"
+
+
+def joined(*tables: Laws) -> Laws:
+    ops = dict.fromkeys(op for table in tables for op in table)
+    return {op: [law for table in tables for law in table.get(op, ())] for op in ops}
+
+
+class Simplifier:
+    """It works on some numbers that have values. Its equations stay in the proof's normal forms."""
+
+    def __init__(self, proof: Proof, terms: Iterable[Node]) -> None:
+        self.proof, self.terms, self.ring = proof, list(terms), proof.context.normal.ring
+        self.atoms: list[Node] = []  # of the terms, as they were when this round began
+        self._equations: list[Node] = []  # found in this round
+        self._replaced: set[Node] = set()
+        self._replacing: set[Node] = set()
+        self._answers: dict[Node, bool] = {}
+        self._cited: set[tuple[object, ...]] = set()
+
+    @property
+    def normal(self) -> Normal:
+        return self.proof.context.normal
+
+    def run(self, laws: Laws) -> bool:
+        """Apply the laws until none applies. Returns whether any did."""
+        for done in range(_MOST_ROUNDS):
+            self.atoms = self.atoms_in(*self.terms)
+            self._equations, self._replaced, self._replacing = [], set(), set()
+            for atom in self.atoms:
+                waits = atom in self._replacing or (
+                    self._replaced and not self._replaced.isdisjoint(self.atoms_in(atom))
+                )
+                if is_function(atom) and not waits:
+                    self.proof.spend(60)
+                    any(law(self, atom) for law in (*laws.get("", ()), *laws.get(atom.op, ())))
+            if not self._equations:
+                return done > 0
+            self.proof.rewrite(*self._equations)
+        return True
+
+    # Looking at terms
+
+    def number(self, term: Node) -> Ratio:
+        return self.normal.number(term)
+
+    def rational(self, term: Node) -> fmpq | None:
+        return self.number(term).rational()
+
+    def atom_of(self, term: Node) -> Node | None:
+        """The atom that the term is equal to, if any."""
+        ratio = self.number(term)
+        is_one = ratio.bottom.is_one() and ratio.top.total_degree() == 1 and ratio.top.coeffs() == [1]
+        return ratio.atoms()[0] if is_one else None
+
+    def atoms_in(self, *terms: Node) -> list[Node]:
+        """The atoms of the terms and of their functions' arguments, inner ones first."""
+        found: dict[Node, None] = {}
+
+        def visit(term: Node) -> None:
+            for atom in self.number(term).atoms():
+                if atom not in found:
+                    self.proof.spend(10)
+                    for arg in atom.args if is_function(atom) else ():
+                        visit(arg)
+                    found[atom] = None
+
+        for term in terms:
+            visit(term)
+        return list(found)
+
+    def siblings(self, atom: Node, place: int) -> list[Node]:
+        """The atoms, this one among them, that differ from it at most in this argument."""
+        fixed = atom.args[:place], atom.args[place + 1 :]
+        return [
+            other
+            for other in self.atoms
+            if (other.op, len(other.args)) == (atom.op, len(atom.args))
+            and (other.args[:place], other.args[place + 1 :]) == fixed
+        ]
+
+    def summands(self, term: Node) -> list[tuple[fmpq, Node]]:
+        """Rational multiples of monomials, some perhaps over a denominator, that add up to the term."""
+        ratio, ring = self.number(term), self.ring
+        whole, rest = divmod(ratio.top, ratio.bottom)
+        parts = [(value, ring.monomial_term(monomial)) for monomial, value in ring.monomials(whole)]
+        for monomial, value in ring.monomials(rest):
+            top = self.number(ring.monomial_term(monomial)).top
+            parts.append((value, ring.quotient(top, ratio.bottom).term()))
+        return sorted(parts, key=lambda part: (bool(part[1].free), ring.rank(part[1])))
+
+    def looks_negative(self, term: Node) -> bool:
+        """True of exactly one of a term and its negative, unless it is zero. A constant does not count."""
+        parts = self.summands(term)
+        return bool(parts and parts[-1][0] < 0)
+
+    # Side conditions
+
+    def evident(self, text: str, /, **values: Node) -> bool:
+        return self.proof.holds(build(text, **values))
+
+    def can_show(self, text: str, /, **values: Node) -> bool:
+        claim = build(text, **values)
+        if claim not in self._answers:
+            self._answers[claim] = self.proof.show(claim, Effort.LIGHT)
+        return self._answers[claim]
+
+    def sign(self, term: Node) -> int:
+        """The term's mask, after a light attempt to show that it is not negative or not positive."""
+        signs = self.proof.context.signs
+        mask = signs.of(term)
+        if within(mask, REAL) and mask not in (POSITIVE, NEGATIVE) and self._is_constrained(term):
+            for order, allowed in ((">", NONNEGATIVE), ("<", NONPOSITIVE)):
+                if within(mask, allowed) or self.can_show(f"a {order}= 0", a=term):
+                    self.can_show(f"a {order} 0", a=term)
+                    break
+        return self.proof.context.signs.of(term)
+
+    def _is_constrained(self, term: Node) -> bool:
+        ordered = (fact.free for fact in self.proof.context.facts if fact.op in ("<", "<=", ">", ">="))
+        return term.free <= frozenset().union(*ordered)
+
+    # Replacing atoms
+
+    def cite(self, name: str, /, **values: Node | fmpq | int) -> Sequence[Node]:
+        """A lemma's lines. There are none if its hypotheses cannot be shown, or if it was cited before."""
+        terms = {
+            key: value if isinstance(value, Node) else rational_term(fmpq(value))
+            for key, value in values.items()
+        }
+        key = (name, *terms.items())
+        if key in self._cited:
+            return ()
+        lines = self.proof.try_lemma(name, **terms)
+        if not lines:
+            self._cited.add(key)
+        return lines
+
+    def use(self, atom: Node, name: str, /, **values: Node | fmpq | int) -> bool:
+        """Replace the atom by what this instance of a lemma says that it is."""
+        return any(self.solve_for(atom, line) for line in self.cite(name, **values))
+
+    def solve_for(self, atom: Node, equation: Node) -> bool:
+        """Replace the atom, if this true equation is linear in it."""
+        if self.atom_of(equation.args[0]) is atom:
+            return self.replace(atom, equation)
+        whole, ring = self.number(gap(equation)), self.ring
+        factor, rest = divmod(ring.current(whole.top), ring.atom(atom).top)
+        if not factor or atom in ring.atoms_of(factor):
+            return False
+        solved = says("==", atom, ring.quotient(-rest, factor).term())
+        frame = div(sym(HOLE), ring.quotient(factor, whole.bottom).term())
+        return self.follows(solved, equation, frame) and self.replace(atom, solved)
+
+    def with_argument(self, atom: Node, place: int, value: Node) -> bool:
+        """Replace the atom by the same function of an argument that is evidently equal."""
+        frame = atom.with_args((*atom.args[:place], sym(HOLE), *atom.args[place + 1 :]))
+        equation = says("==", atom, substitute(frame, {HOLE: value}))
+        return self.follows(equation, says("==", atom.args[place], value), frame) and self.replace(
+            atom, equation
+        )
+
+    def follows(self, claim: Node, equation: Node, frame: Node) -> bool:
+        try:
+            self.proof.step("combine", claim, [[equation, frame]])
+        except (Stuck, Rejected):
+            return False
+        return True
+
+    def replace(self, atom: Node, equation: Node) -> bool:
+        """Rewrite with a true equation, whose left side is the atom or a power of it."""
+        inside = self.atoms_in(equation.args[1])
+        if atom in inside and self.atom_of(equation.args[0]):
+            return False
+        self._equations.append(equation)
+        self._replaced.add(atom)
+        self._replacing.update(inside)
+        return True
+
+
+@cache
+def _left_side(name: str) -> Node:
+    row = lemma_named(name)
+    assert row, name
+    return open_term(row.formula[0]).args[0]
+
+
+def by_lemmas(*names: str) -> Laws:
+    """Laws that read each lemma from left to right. Its symbols are whole arguments of its left side."""
+    return joined(*({_left_side(name).op: [_matching(name)]} for name in names))
+
+
+def _matching(name: str) -> Law:
+    def law(simplifier: Simplifier, atom: Node) -> bool:
+        left = _left_side(name)
+        if (len(left.args), left.name) != (len(atom.args), atom.name):
+            return False
+        pairs = list(zip(left.args, atom.args, strict=True))
+        values = {pattern.name: arg for pattern, arg in pairs if pattern.op == "sym"}
+        differences = (sub(substitute(pattern, values), arg) for pattern, arg in pairs)
+        return not any(map(simplifier.number, differences)) and simplifier.use(atom, name, **values)
+
+    return law
