@@ -1,5 +1,6 @@
 """The tactics that use the laws of the named functions."""
 
+from ledger.formula.effort import Exhausted
 from ledger.formula.kernel.context import gap
 from ledger.formula.kernel.values import has_value
 from ledger.formula.language.terms import FALSE, ZERO, Node, says
@@ -7,8 +8,9 @@ from ledger.formula.tactics.functions import powers
 from ledger.formula.tactics.functions.constants import by_annihilator, by_exponentiating, may_be_zero
 from ledger.formula.tactics.functions.simplifier import Simplifier, joined
 from ledger.formula.tactics.logic import relations
-from ledger.formula.tactics.proof import Proof, Stuck, solve
+from ledger.formula.tactics.proof import Proof, Stuck
 
+_MOST_WORK = 80_000
 _BASIC = joined(powers.LAWS)
 
 
@@ -20,14 +22,15 @@ def simplify(proof: Proof, *terms: Node) -> bool:
     return Simplifier(proof, [term for term in terms if proof.holds(has_value(term))]).run(_BASIC)
 
 
-def by_simplifying(proof: Proof, claim: Node) -> None:
-    """Simplify the claim and the known relations, and go on with any tactic."""
+def simplify_for(proof: Proof, claim: Node) -> bool:
+    """Simplify the claim and the known relations, for the tactics that come after."""
     proof.ensure_value(claim)
-    if not simplify(
-        proof, *(gap(relation) for relation in (claim, *relations(proof)) if relation is not FALSE)
-    ):
-        raise Stuck
-    solve(proof, claim)
+    terms = [gap(relation) for relation in (claim, *relations(proof)) if relation is not FALSE]
+    try:
+        with proof.limited(_MOST_WORK):
+            return simplify(proof, *terms)
+    except (Exhausted, RecursionError):
+        return True  # the steps that it did make stand
 
 
 def by_identities(proof: Proof, claim: Node) -> None:
