@@ -3,9 +3,21 @@
 from collections.abc import Iterable
 
 from ledger.formula.kernel.context import in_range
-from ledger.formula.language.terms import FALSE, RELATIONS, Node, body_at, literal, num, sub, sym, walk
+from ledger.formula.language.terms import (
+    FALSE,
+    RELATIONS,
+    Node,
+    body_at,
+    literal,
+    negation,
+    num,
+    sub,
+    sym,
+    walk,
+)
+from ledger.formula.tactics.linear import by_linear_combination
 from ledger.formula.tactics.logic import outer_parts
-from ledger.formula.tactics.proof import Effort, Proof
+from ledger.formula.tactics.proof import Proof
 
 _MOST_INSTANCES = 24
 
@@ -55,11 +67,10 @@ def instantiate(proof: Proof, fact: Node, index: Node) -> bool:
     """Whether the index is in range, and gave a new fact."""
     if body_at(fact, index) in proof.context.facts:
         return False
-    if not all(
-        proof.holds(bound) or (index.free and proof.show(bound, Effort.LIGHT))
-        for bound in in_range(fact, index)
-    ):
-        return False
+    for bound in in_range(fact, index):
+        may_follow = index.free and bound.op != "integer" and not proof.holds(negation(bound))
+        if not (proof.holds(bound) or (may_follow and proof.attempt(bound, by_linear_combination))):
+            return False
     proof.step("instance", fact, index)
     return True
 

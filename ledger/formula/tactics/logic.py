@@ -120,14 +120,32 @@ def by_hypothesis_cases(proof: Proof, claim: Node) -> None:
 
 
 def _kinks(proof: Proof, claim: Node) -> Iterator[Node]:
-    for part in outer_parts(claim, *relations(proof)):
+    """Those of the claim, and of the relations that share a symbol or a term of a sequence with it."""
+    is_plain = not is_comparison(claim) or not proof.holds(has_value(claim))
+    own = [claim, *(() if is_plain else map(proof.context.normal.term, claim.args))]
+    unknowns = _unknowns(*own)
+    related = [fact for fact in relations(proof) if not unknowns or not unknowns.isdisjoint(_unknowns(fact))]
+    for part in outer_parts(*own, *related):
         if part.op in ("Abs", "Max", "sign", "piecewise") and _is_unresolved(proof, part):
             yield from [part] if part.op == "piecewise" or proof.holds(says("real", part.args[0])) else []
 
 
+def _unknowns(*terms: Node) -> set[Node]:
+    indices = {part for node in walk(*terms) if node.op in ("term", "basis") for part in walk(*node.args)}
+    return {node for node in walk(*terms) if node.op in ("sym", "term", "random")} - indices
+
+
 def resolve_kinks(proof: Proof, claim: Node) -> int:
-    """Rewrite each Abs, Max, sign or Piecewise of which it is evident which formula it is."""
-    return sum(_resolve(proof, part) for part in _kinks(proof, claim))
+    """Rewrite each Abs, Max, sign or Piecewise if it is evident which formula it is, or else state its
+    bounds.
+    """
+    known, count = len(proof.context.facts), 0
+    for part in _kinks(proof, claim):
+        if _resolve(proof, part):
+            count += 1
+        elif part.op in ("Abs", "Max") and not proof.holds(says(">=", part, part.args[0])):
+            proof.lemma(f"order.{part.op.lower()}-bounds", **dict(zip("ab", part.args, strict=False)))
+    return count or len(proof.context.facts) - known
 
 
 def by_kinks(proof: Proof, claim: Node) -> None:

@@ -114,7 +114,7 @@ def by_summation(proof: Proof, claim: Node) -> None:
     if len(proof.context.facts) == known:
         raise Stuck
     instantiate_for(proof, claim)
-    if not proof.show(claim, Effort.LIGHT):
+    if not proof.holds(claim):
         by_linear_combination(proof, claim)
 
 
