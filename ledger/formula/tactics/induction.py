@@ -34,14 +34,21 @@ _COUNTERS = {
     "fibonacci": 0,
 }
 _LONGEST_STRIDE = 4
+_WITH_INDICES = {"induction", "summation", "terms", "common range"}
 _VARIABLE = "j'"
+
+
+def without_induction(proof: Proof, claim: Node) -> None:
+    """A short try, since a claim about the n-th term often follows from the lines before it."""
+    proof.tried |= _WITH_INDICES
+    solve(proof, claim)
 
 
 def by_induction(proof: Proof, claim: Node) -> None:
     """On a symbol, the claim is shown for each value up to the symbol's own, so the hypotheses stay as
     they are.
     """
-    proof.tried |= {"induction", "summation", "terms", "common range"}
+    proof.tried |= _WITH_INDICES
     if claim.op == "ForAll":
         _induct(proof, claim)
         return

@@ -57,8 +57,9 @@ def keep_signs(proof: Proof, *terms: Node) -> None:
     """
     context = proof.context
     for part in outer_parts(*terms):
-        if part.op in ("inv", "log", "Sum", "mean") or (part.op == "pow" and literal(part.args[1]) is None):
-            for term in (part,) if part.op in ("Sum", "mean") else (part.args[0],):
+        is_whole = part.op in ("Sum", "mean") or (part.op == "dot" and part.args[0] is part.args[1])
+        if is_whole or part.op in ("inv", "log") or (part.op == "pow" and literal(part.args[1]) is None):
+            for term in (part,) if is_whole else (part.args[0],):
                 if term.args and term.shape == NUMBER and proof.holds(has_value(term)):
                     mask = context.signs.of(term)
                     if mask in _ORDER_OF and context.signs.of_ratio(context.normal.number(term)) != mask:
@@ -123,16 +124,19 @@ def _kinks(proof: Proof, claim: Node) -> Iterator[Node]:
     """Those of the claim, and of the relations that share a symbol or a term of a sequence with it."""
     is_plain = not is_comparison(claim) or not proof.holds(has_value(claim))
     own = [claim, *(() if is_plain else map(proof.context.normal.term, claim.args))]
-    unknowns = _unknowns(*own)
-    related = [fact for fact in relations(proof) if not unknowns or not unknowns.isdisjoint(_unknowns(fact))]
+    unknowns = _unknowns(proof, *own)
+    related = [
+        fact for fact in relations(proof) if not unknowns or not unknowns.isdisjoint(_unknowns(proof, fact))
+    ]
     for part in outer_parts(*own, *related):
         if part.op in ("Abs", "Max", "sign", "piecewise") and _is_unresolved(proof, part):
             yield from [part] if part.op == "piecewise" or proof.holds(says("real", part.args[0])) else []
 
 
-def _unknowns(*terms: Node) -> set[Node]:
+def _unknowns(proof: Proof, *terms: Node) -> set[Node]:
     indices = {part for node in walk(*terms) if node.op in ("term", "basis") for part in walk(*node.args)}
-    return {node for node in walk(*terms) if node.op in ("sym", "term", "random")} - indices
+    found = {node for node in walk(*terms) if node.op in ("sym", "term", "random")} - indices
+    return {proof.context.normal.key(node) if node in proof.context.valued else node for node in found}
 
 
 def resolve_kinks(proof: Proof, claim: Node) -> int:

@@ -1,6 +1,5 @@
 """The known relations as polynomials in the kernel's atoms, from which a contradiction can be combined."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from typing import NamedTuple
@@ -48,14 +47,25 @@ class Polynomials:
         self._atom_masks: dict[Node, int] = {}
 
     def facts(self) -> list[Known]:
-        """Each known equation and order, once, without denominators. The newest come last."""
+        """Each known equation and order that no other is plainly stronger than, without denominators.
+
+        The newest come last.
+        """
         found: dict[str, Known] = {}
         for fact in relations(self.proof):
             if fact.op != "!=" and (known := self.cleared(gap(fact), OF_GAP[fact.op])):
-                key = str(known.polynomial / abs(known.polynomial.leading_coefficient()))
+                key, slack = self._bound(known)
                 earlier = found.pop(key, None)
-                found[key] = earlier if earlier and within(earlier.mask, known.mask) else known
+                is_weaker = earlier and (self._bound(earlier)[1], earlier.mask) < (slack, known.mask)
+                found[key] = earlier if earlier and is_weaker else known
         return list(found.values())
+
+    def _bound(self, known: Known) -> tuple[str, fmpq]:
+        """A key that orders which differ by a constant share, and that constant."""
+        scaled = known.polynomial / abs(known.polynomial.leading_coefficient())
+        last = len(scaled) - 1
+        slack = fmpq(0) if known.mask == NIL or any(scaled.monomial(last)) else scaled.coefficient(last)
+        return f"{scaled - slack} {known.mask == NIL}", slack
 
     def cleared(self, term: Node, mask: int) -> Known | None:
         """A term of known sign, times whatever positive factors make it a polynomial.
@@ -138,28 +148,33 @@ class Polynomials:
         return self._without_idle([known for known, kept in zip(knowns, chosen, strict=True) if kept])
 
     def _without_idle(self, knowns: list[Known]) -> list[Known]:
-        """Drop a hypothesis that says nothing of the others' atoms, since a term of a sequence in it
-        alone can meet it.
-        """
-        while True:
-            counts = Counter(
-                atom
-                for known in knowns
-                for atom in self._with_radicands(self.ring.atoms_of(known.polynomial))
-            )
-            kept = [known for known in knowns[:-1] if not self._is_idle(known, counts)] + knowns[-1:]
-            if len(kept) == len(knowns):
-                return knowns
-            knowns = kept
+        """Drop the hypotheses that some atom can meet all by itself. The last relation always stays."""
+        while knowns:
+            homes: dict[Node, list[Known]] = {}
+            for known in knowns:
+                for atom in self.ring.atoms_of(known.polynomial):
+                    homes.setdefault(atom, []).append(known)
+            fixed = {*self.radicands(knowns), *self.ring.atoms_of(knowns[-1].polynomial)}
+            free = (atom for atom in homes if atom.op in ("term", "sym") and atom not in fixed)
+            idle = next((homes[atom] for atom in free if self._can_meet(atom, homes[atom])), None)
+            if idle is None:
+                break
+            knowns = [known for known in knowns if all(known is not other for other in idle)]
+        return knowns
 
-    def _is_idle(self, known: Known, counts: Counter[Node]) -> bool:
-        for atom in self.ring.atoms_of(known.polynomial):
-            if counts[atom] == 1 and atom.op in ("term", "sym"):
-                slope = divmod(self.ring.current(known.polynomial), self.ring.atom(atom).top)[0]
-                helpful = masks.of_rational(slope.leading_coefficient()) if known.mask != NIL else REAL
-                if slope.is_constant() and within(helpful, self.mask_of(atom)):
-                    return True
-        return False
+    def _can_meet(self, atom: Node, knowns: Sequence[Known]) -> bool:
+        """Whether it solves their one equation, or meets all the orders by going far enough one way."""
+        slopes = [
+            divmod(self.ring.current(known.polynomial), self.ring.atom(atom).top)[0] for known in knowns
+        ]
+        if atom in self.ring.atoms_of(*slopes):
+            return False
+        signs = {self.proof.context.signs.of_ratio(self.ring.whole(slope)) for slope in slopes}
+        if signs not in ({POSITIVE}, {NEGATIVE}):
+            return False
+        if any(known.mask == NIL for known in knowns):
+            return len(knowns) == 1 and self.mask_of(atom) == REAL
+        return within(signs.pop(), self.mask_of(atom))
 
     def radicands(self, knowns: Iterable[Known]) -> list[Node]:
         """The atoms that stand under the roots in these."""
