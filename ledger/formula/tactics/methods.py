@@ -101,6 +101,10 @@ def orders_several_roots(_: Proof, claim: Node) -> bool:
     return claim.op[0] in "<>" and len(roots) > 1 and all(node.shape.sort != "array" for node in walk(claim))
 
 
+def follows_from_equations(proof: Proof, claim: Node) -> bool:
+    return claim.op == "==" and is_comparison(claim) and knows("==")(proof, claim)
+
+
 def once(label: str, applies: Callable[[Proof, Node], bool]) -> Callable[[Proof, Node], bool]:
     """The test, unless a tactic further out has put the label in `proof.tried`."""
     return lambda proof, claim: label not in proof.tried and applies(proof, claim)
@@ -116,6 +120,10 @@ def relates_entries(proof: Proof, claim: Node) -> bool:
 
 def relates_sequences(proof: Proof, claim: Node) -> bool:
     return is_comparison(claim) and mentions("term", "Sum")(proof, claim)
+
+
+def relates_terms(proof: Proof, claim: Node) -> bool:
+    return is_comparison(claim) and mentions("term")(proof, claim) and not mentions("Sum")(proof, claim)
 
 
 def counts(proof: Proof, claim: Node) -> bool:
@@ -159,6 +167,7 @@ METHODS = (
     Method("linear:by_linear_combination", "combining the hypotheses", LIGHT, was_prepared,
            (30_000, 60_000, 400_000)),
     Method("logic:by_strict_order", "", LIGHT, is_a("!=")),
+    Method("induction:without_induction", "", QUICK, once("induction", relates_terms), (0, 60_000, 500_000)),
     Method("sums:by_common_range", "", QUICK, once("common range", relates_sums), (0, 100_000, 500_000)),
     Method("sums:by_summation", "telescoping", QUICK, once("summation", relates_sequences),
            (0, 100_000, 500_000)),
@@ -174,6 +183,8 @@ METHODS = (
     Method("vectors:by_vanishing_norm", "", QUICK, equates_arrays),
     Method("vectors:by_cauchy_schwarz", "Cauchy–Schwarz", QUICK,
            once("Cauchy–Schwarz", relates_inner_products), (0, 100_000, 600_000)),
+    Method("ideal:by_multiples_of_equations", "combining the equations", QUICK, follows_from_equations,
+           (0, 50_000, 500_000)),
     Method("root_bounds:by_rational_bounds", "bounds on the roots", THOROUGH, orders_several_roots,
            (0, 0, 1_200_000)),
     Method("roots:by_squaring", "squaring", QUICK, relates_roots, (0, 120_000, 1_000_000)),
