@@ -277,7 +277,9 @@ def _kernel_accepts(statement: Statement, claim: Node) -> bool:
 def _as_result(support: Support) -> LinkResult:
     if support.doubt or support.shortfall:
         return LinkResult("undecided")
-    return LinkResult("evidence", f"at {support.points} points {support.scope}".strip())
+    return LinkResult(
+        "evidence", f"at {support.points} point{'s' * (support.points > 1)} {support.scope}".strip()
+    )
 
 
 def _yaml_item(text: str) -> str:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, Protocol
 
-from flint import acb, arb, fmpq, fmpq_poly
+from flint import acb, arb, ctx, fmpq, fmpq_poly
 
 from ledger.formula.calculus.rewrite import check_range, instance, row_of
 from ledger.formula.effort import Budget, Divergent, Exhausted, Undefined, Unknown
@@ -273,12 +273,25 @@ class Evaluator:
             self.assume("a step in a derivative")
             return ar.plus
         if node.op == "algebraic":
-            return partial(_real_root, int(node.name))
+            return partial(self._root, node.name)
         if node.op == "bracket":
             return ar.hull
         if node.op == "undefined":
             raise Undefined("no case of a Piecewise applies")
         return lambda *args: operate(node, args, self.budget)
+
+    def _root(self, which: str, *coefficients: fmpq) -> Value:
+        self.budget.spend(len(coefficients) ** 2 * (1 + ctx.prec // 128) ** 2)
+        polynomial: Any = fmpq_poly(list(coefficients))
+        if " " not in which:
+            return real_roots(polynomial)[int(which)]
+        near = acb(*map(fmpq, which.split()))
+        roots = sorted(
+            (root for root, _ in polynomial.complex_roots()), key=lambda root: abs(root - near).mid()
+        )
+        if not abs(roots[0] - near) < abs(roots[1] - near):
+            raise Unknown("two roots could not be told apart")
+        return roots[0]
 
     def _binder(self, node: Node, point: Point) -> Value:
         if node.op not in ("Sum", "Product") or any(map(infinite, node.args[1:])):
@@ -327,10 +340,6 @@ def real_roots(polynomial: Any) -> list[arb]:
     """From the least up."""
     roots = [root.real for root, _ in polynomial.complex_roots() if root.imag.is_zero()]
     return sorted(roots, key=arb.mid)
-
-
-def _real_root(index: int, *coefficients: fmpq) -> Value:
-    return real_roots(fmpq_poly(list(coefficients)))[index]
 
 
 class Program:

@@ -5,7 +5,8 @@ The core adds a few operations:
 - `given(d, f, ...)` is d, where the others are defined too.
 - `uncut(x, w, ...)`, a condition of `given`, is x where that avoids (-oo, 0] or the others are all positive.
 - `provided(x, p)` is x, where the proposition p is true.
-- `algebraic(c0, c1, ...)` is a real root of that polynomial. Its name counts from the least.
+- `algebraic(c0, c1, ...)` is a root of that polynomial. Its name is its rank among the real roots, or
+  else the two parts of a number close to it.
 - `bracket(a, b)` is one number between a and b, such as a zero that a change of sign shows.
 - `either(a, b)` is b, for which a is a short cut wherever a is defined.
 - `unproven(x)` is x, reached by a step that is usually but not always valid.

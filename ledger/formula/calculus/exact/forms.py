@@ -133,8 +133,14 @@ class Canonical:
             return self.of(node.args[0])
         if op in ("piecewise", "undefined"):
             raise Unknown("a Piecewise has no canonical form")
-        if op in ("algebraic", "bracket"):
+        if op == "bracket":
             return ring.atom(node, "function").value
+        if op == "algebraic":
+            root, (*lower, lead) = ring.atom(node, "function"), (arg.ratio[0] for arg in node.args)
+            if not root.order:
+                terms = (root.value**k * fmpq(-c, lead) for k, c in enumerate(lower))
+                ring.relate(root, len(lower), sum(terms, ring.constant(0)))
+            return root.value
         if op == "given":
             self.of(node.args[1])
             with self.doubting(slope=True):

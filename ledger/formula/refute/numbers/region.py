@@ -9,7 +9,7 @@ from flint import fmpq
 
 from ledger.formula.calculus.analysis.infinite import Encloser
 from ledger.formula.calculus.bisection import simplest
-from ledger.formula.calculus.box import is_empty, narrowed
+from ledger.formula.calculus.box import is_empty, narrowed, only_value
 from ledger.formula.calculus.evaluate import Place
 from ledger.formula.calculus.intervals import Ranges, around
 from ledger.formula.calculus.rewrite import JUMPS, lower, number
@@ -68,6 +68,16 @@ class Region:
     def facts(self) -> list[Node]:
         """The box and the conditions."""
         return [*chain.from_iterable(_facts(*entry) for entry in self.domains.items()), *self.conditions]
+
+    @property
+    def is_discrete(self) -> bool:
+        """Whether it may well have only a few points."""
+        free = [
+            domain for domain in self.domains.values() if domain.kind != "integer" and not only_value(domain)
+        ]
+        return len(free) <= len(self.equations) or any(
+            claim.op in ("or", "integer") for claim in self.conditions
+        )
 
     def admits(self, place: Place) -> bool:
         """Whether the point is allowed, as exact or ball arithmetic shows."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
@@ -32,7 +32,7 @@ from ledger.formula.language.terms import (
     sym,
     walk,
 )
-from ledger.formula.refute.numbers.places import Coordinate, as_term, as_terms, parts, value_of
+from ledger.formula.refute.numbers.places import Coordinate, as_term, as_terms, parts, rounded, value_of
 from ledger.formula.refute.numbers.points import Axis
 from ledger.formula.theory import arithmetic as ar
 
@@ -108,6 +108,8 @@ class Solver:
             varying = [atom for atom in ring.atoms_of(factor) if name in atom.node.free]
             if len(varying) != 1 or factor.degrees()[varying[0].index] > _MAX_DEGREE:
                 continue
+            if self.domains[name].kind == "complex" and factor.degrees()[varying[0].index] > 2:
+                return []  # its roots are found one point at a time
             for root in _roots([ring.tree(part) for part in ring.coefficients(factor, varying[0])]):
                 if varying[0].kind == "symbol":
                     found.append(root)
@@ -129,7 +131,7 @@ class Solver:
                 start = dict(place)
                 for name in self.split:
                     start[f"{name}#re"], start[f"{name}#im"] = parts(place[name])
-                for solved in islice(self._solved(start, plan.rest, frozenset(), budget), 4):
+                for solved in islice(self._solved(start, plan.rest, frozenset(), budget), 12):
                     with suppress(Unknown):
                         yield self._stepped(dict(solved), plan, budget)
 
@@ -210,7 +212,9 @@ def _zeros_of_curve(curve: Node, name: str, domain: Domain, budget: Budget) -> I
     atoms = form.ring.atoms_of(ratio.num)
     if len(atoms) == 1 and atoms[0].kind == "symbol" and ratio.num.total_degree() <= _MAX_DEGREE:
         budget.spend(200 + 10 * int(ratio.num.total_degree()) ** 2)
-        yield from (root for _, root in exact_roots(form.ring.univariate(ratio.num, atoms[0])))
+        polynomial = form.ring.univariate(ratio.num, atoms[0])
+        yield from (root for _, root in exact_roots(polynomial))
+        yield from _complex_roots(polynomial) if domain.kind == "complex" else ()
         return
 
     def height(x: fmpq) -> arb:
@@ -220,7 +224,7 @@ def _zeros_of_curve(curve: Node, name: str, domain: Domain, budget: Budget) -> I
     for x in Axis(domain if domain.kind == "real" else Domain("real")).grid():
         with suppress(Unknown):
             samples.append((x, height(x)))
-    yield from (x for x, y in samples if y.is_zero())
+    yield from (x for x, y in samples if not ar.is_nonzero(y))
     for (low, below), (high, above) in pairwise(samples):
         if below * above < 0:
             with suppress(Unknown):
@@ -233,6 +237,14 @@ def _zeros_of_curve(curve: Node, name: str, domain: Domain, budget: Budget) -> I
                     if plain.height_bits() < 64
                     else call("bracket", number(middle - slack), number(middle + slack))
                 )
+
+
+def _complex_roots(polynomial: Any) -> Iterator[Node]:
+    for factor, _ in polynomial.factor()[1]:
+        coefficients = tuple(num(int(c)) for c in factor.numer().coeffs())
+        for root, _ in factor.complex_roots():
+            if ar.is_nonzero(root.imag):
+                yield Node("algebraic", coefficients, f"{rounded(root.real, 60)} {rounded(root.imag, 60)}")
 
 
 def _regula_falsi(height: Callable[[fmpq], arb], a: fmpq, b: fmpq) -> fmpq:

@@ -346,6 +346,8 @@ class Trial:
         elif held < min(_FEWEST_POINTS, 1 + unknown) or self._held(self.ordinary) < self.ordinary["unknown"]:
             obstacle = self.obstacle or self.lack or "no allowed point was found"
             shortfall = f"It was neither proved nor refuted, and too little could be evaluated: {obstacle}."
+        elif held < _FEWEST_POINTS and self.claim.free and not self.region.is_discrete:
+            shortfall = "It was neither proved nor refuted, and too few allowed points were found."
         elif not self.clean:
             shortfall = _ABSORBED
         else:
