@@ -1,4 +1,10 @@
 paper: Three-layer learning
+let:  # f is the network and y the teacher, as vectors. P projects on the degrees up to R.
+  tail(g): g - P @ g
+  risk: norm(f(theta) - y)**2/2
+  risk_R: norm(P @ (f(theta) - y))**2/2
+  epsilon0: norm(tail(f(theta) - y))
+  epsilon1: opnorm(tail(jacobian(f, theta)))
 claims:
   - id: tails.risk
     title: The risk beyond degree R
@@ -10,9 +16,22 @@ claims:
       and let $\varepsilon_0 = \|(I - P_R)(f_\theta - f_\star)\|$. Then
       $$\mathcal{R} - \mathcal{R}_R = \tfrac12\, \varepsilon_0^2.$$
     scope: >
-      Sampled for tanh, softplus, erf and a saturated quadratic, at R = 2, 4 and 8 and up to (k, m, p) = (1, 3, 2), and
-      checked once at (2, 2, 1). Two different quadratures are compared, and the library's is refined until it settles.
+      Proved for every orthogonal projector on a space of any finite dimension. That covers L², since the functions
+      involved and their images under P_R span a finite space that P_R maps into itself. The crosschecks test that
+      P_R is such a projector, and compare the library with another quadrature: for tanh, softplus, erf and a saturated
+      quadratic, at R = 2, 4 and 8, up to (k, m, p) = (1, 3, 2) and once at (2, 2, 1).
     check:
+      for:
+        d: size
+        n: size
+        f: function(d, n)
+        y: vector(n)
+        P: symmetric(n)
+        theta: vector(d)
+      given: P @ P == P
+      formula: risk - risk_R == epsilon0**2/2
+    crosscheck:
+      - checks.three_layer.geometry.tails:projector
       - checks.three_layer.geometry.tails:risk
       - checks.three_layer.geometry.tails:refinement
 
@@ -26,10 +45,17 @@ claims:
       $$\|\nabla \mathcal{R} - \nabla \mathcal{R}_R\| \le \varepsilon_0\, \varepsilon_1.$$
     note: The paper speaks of a general link, and leaves the differentiability implicit.
     scope: >
-      Sampled for tanh, softplus, erf and a saturated quadratic, at R = 2, 4 and 8 and up to (k, m, p) = (1, 3, 2), and
-      checked once at (2, 2, 1).
+      Proved for every smooth map into a space of finite dimension, with any number of parameters. Both sides depend
+      only on the value and the derivative of f at θ, so its Taylor polynomial stands in for it, and that takes its
+      values in a finite part of L², as in tails.risk. The library is sampled on the same networks as there.
     uses: [tails.risk]
-    check: checks.three_layer.geometry.tails:gradient
+    check:
+      for: {d: size, n: size, f: 'function(d, n)', y: vector(n), P: symmetric(n), theta: vector(d)}
+      given: P @ P == P
+      formula:
+        - Gradient(risk, theta) - Gradient(risk_R, theta) == tail(jacobian(f, theta)).T @ tail(f(theta) - y)
+        - norm(Gradient(risk, theta) - Gradient(risk_R, theta)) <= epsilon0*epsilon1
+    crosscheck: checks.three_layer.geometry.tails:gradient
 
   - id: tails.hessian
     title: The Hessian beyond degree R
@@ -46,11 +72,37 @@ claims:
       $2f$ and $R = 0$, the Hessians in $b$ differ by $\tfrac14 + \tfrac1{2\pi}$, where that bound is $\tfrac14$.
     note: A $C^2$ link whose first two derivatives grow at most polynomially meets the hypothesis.
     scope: >
-      Sampled for tanh, softplus, erf and a saturated quadratic, at R = 2, 4 and 8 and up to (k, m, p) = (1, 3, 2), and
-      checked once at (2, 2, 1). The supremum is replaced by a value that is attained, which only makes the test harder.
+      Proved between any two unit vectors u and v, and the supremum over them is the operator norm, with ε₂ any bound on the tail
+      of D²f[u, v]. The Taylor polynomial of degree two stands in for f, as in tails.gradient. The library is sampled
+      on the same networks as there, with a value that is attained in place of the supremum ε₂.
     uses: [tails.gradient]
-    check: checks.three_layer.geometry.tails:hessian
-    crosscheck: checks.three_layer.amendments:relu_hessian
+    check:
+      for:
+        d: size
+        n: size
+        f: function(d, n)
+        y: vector(n)
+        P: symmetric(n)
+        theta: vector(d)
+        u: vector(d)
+        v: vector(d)
+        epsilon2: real
+      let:
+        first: dot(tail(jacobian(f, theta)) @ u, tail(jacobian(f, theta)) @ v)
+        second: dot(tail(f(theta) - y), tail(Differential(f(theta), theta, u, v)))
+      given:
+        - P @ P == P
+        - norm(u) == 1
+        - norm(v) == 1
+        - norm(tail(Differential(f(theta), theta, u, v))) <= epsilon2
+      formula:
+        - Differential(risk - risk_R, theta, u, v) == first + second
+        - first <= epsilon1**2
+        - second <= epsilon0*epsilon2
+        - Differential(risk - risk_R, theta, u, v) <= epsilon1**2 + epsilon0*epsilon2
+    crosscheck:
+      - checks.three_layer.geometry.tails:hessian
+      - checks.three_layer.amendments:relu_hessian
 
   - id: tails.transfer
     title: The finite theory carries over to smooth links

@@ -58,11 +58,35 @@ def schur_psd(ev: ledger.Evidence, case: Instance) -> None:
 
 
 @ledger.randomized
+@settings(max_examples=25)
+@given(case=instances(LARGEST))
+@example(case=fixed(PROVED))
+def hypotheses(ev: ledger.Evidence, case: Instance) -> None:
+    """The library's Q and λ⁺ are what the proof takes them for, with M and Π from the other route."""
+    sectors = hermite.schur_sectors(hermite.geometry(*case.networks))
+    for exact in (sector for sector in eliminate(Nodal(case)) if sector.resolved):
+        q, atol = sectors[exact.degree].tangent, 1e-7 * exact.amplification
+        residualised = exact.block @ exact.kernel @ exact.kernel.T
+        on_range = exact.tangent @ exact.tangent.T
+        ev.close(q.T @ q, np.eye(exact.rank), atol=atol, label="Q is orthonormal")
+        ev.close(q @ q.T, on_range, atol=atol, label="and spans the range of S")
+        ev.close(
+            spectrum(residualised.T @ residualised, q)[0],
+            sectors[exact.degree].lambda_plus,
+            rtol=atol,
+            label="λ⁺",
+        )
+        with ev.control("Q in the range of the block before residualising"):
+            ev.close(np.linalg.pinv(exact.block) @ exact.block @ q, q, atol=atol)
+
+
+@ledger.randomized
 @settings(max_examples=70)
 @given(case=instances(LARGEST))
 @example(case=fixed(PROVED))
 @example(case=fixed(PROVED).near(1e-3))
 def certificate(ev: ledger.Evidence, case: Instance) -> None:
+    """The reading of Q, ρ and λ⁺ that is proved, against four others."""
     route = Nodal(case)
     for sector in eliminate(route):
         least = spectrum(route.hessian, sector.tangent)[0] + 1e-12 * route.size**2  # room for rounding

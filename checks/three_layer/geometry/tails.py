@@ -11,7 +11,7 @@ import ledger
 from checks.three_layer.geometry.instances import Instance, fixed, instances
 from checks.three_layer.geometry.routes import algebra
 from checks.three_layer.geometry.routes.definition import LINKS, Array, output
-from checks.three_layer.geometry.routes.nodal import Nodal
+from checks.three_layer.geometry.routes.nodal import Nodal, gaussian_rule
 from checks.three_layer.geometry.routes.symbolic import PROVED, SymbolicRisk
 from checks.three_layer.geometry.tails_figures import draw_convergence
 from learning_dynamics import hermite
@@ -32,6 +32,22 @@ def both_routes(case: Instance, degree: int) -> tuple[hermite.Truncation, Nodal]
 def norm(matrix: Array) -> float:
     """The operator norm of a matrix, or the length of a vector."""
     return float(np.linalg.norm(matrix, 2))
+
+
+@ledger.randomized
+def projector(ev: ledger.Evidence) -> None:
+    """The proofs ask only that P_R be symmetric and idempotent. Here it is a matrix on quadrature nodes."""
+    for k, degree in ((1, 8), (2, 4), (3, 2)):
+        z, mass = gaussian_rule(k, degree + 3, degree)
+        basis = hermite.basis(k, degree=degree)
+        columns = np.sqrt(mass)[:, None] * basis.evaluate(z)
+        kept = columns / basis.weights @ columns.T
+        g, h = ev.rng.normal(size=(2, len(z)))
+        ev.close(kept @ (kept @ g), kept @ g, atol=1e-11, label="P² = P")
+        ev.close((kept @ g) @ (h - kept @ h), 0, atol=1e-11, label="what is kept is orthogonal to a tail")
+        with ev.control("without the weights γ!"):
+            wrong = columns @ columns.T
+            ev.close(wrong @ (wrong @ g), wrong @ g, atol=1e-11)
 
 
 @ledger.randomized

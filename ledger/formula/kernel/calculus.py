@@ -4,7 +4,8 @@ Only analytic operations are differentiated, so it does not matter whether the v
 """
 
 from ledger.formula.effort import Budget
-from ledger.formula.kernel.normal import is_finite_range
+from ledger.formula.kernel.normal import Normal, is_finite_range
+from ledger.formula.kernel.rational import Ring
 from ledger.formula.kernel.refusal import Rejected
 from ledger.formula.kernel.values import has_value
 from ledger.formula.language.meaning import build
@@ -134,6 +135,9 @@ class _Derivative:
             return neg(mul(self.of(args[0]), node, node))
         if op == "pow":
             return self._power(node, moving)
+        if op == "matrix_power" and moving == [0]:
+            self._keep_symmetric(args[0])  # and it stays definite nearby, if the slope has a value
+            return make("power_slope", *args, self.of(args[0]))
         if op == "Sum" and is_finite_range(node) and moving == [0]:
             return self._sum(node)
         if moving == [len(args) - 1]:
@@ -159,6 +163,16 @@ class _Derivative:
         return mul(
             node, add(mul(self.of(power), call("log", base)), mul(power, self.of(base), call("inv", base)))
         )
+
+    def _keep_symmetric(self, matrix: Node) -> None:
+        """Symmetry is no open condition, so it has to show in the term, whatever the variable is."""
+        parts, twist = list(walk(matrix)), sub(matrix, make("transpose", matrix))
+        fixed = [x for x in parts if x.op == "sym" and x.shape == matrix.shape and x.name != self.name]
+        for symmetric in () if any(part.op in BINDERS for part in parts) else ([], fixed):
+            if not Normal(Ring(self.budget), lambda _: False, symmetric=symmetric).array(twist):
+                self.conditions += [make("==", make("transpose", x), x) for x in symmetric]
+                return
+        raise Rejected("a power of a matrix is differentiated only if the matrix stays symmetric")
 
     def _sum(self, node: Node) -> Node:
         index = _apart(ZERO, node, self.direction)

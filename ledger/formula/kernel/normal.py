@@ -7,7 +7,7 @@ arguments are in normal form. Finite sums and means are linear.
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from functools import reduce
+from functools import partial, reduce
 from itertools import count
 from typing import TypeAlias
 
@@ -215,6 +215,8 @@ class Normal:
                 return self.product(self.array(args[0]), self.array(args[1]))
             case "outer":
                 return self.product(self.array(args[0]), self.transposed(self.array(args[1])))
+            case "hadamard" if _is_vector(node):
+                return self._entrywise(node)
             case "transpose":
                 return self.transposed(self.array(args[0]))
             case "matrix_power" if (power := self.number(args[1]).rational()) in range(LONGEST_UNROLLED):
@@ -225,6 +227,21 @@ class Normal:
             sub(args[0], make("transpose", args[0]))
         )
         return self._letter(self.key(node), symmetric=inherits or op in ("hessian", "diag"))
+
+    def _entrywise(self, node: Node) -> Array:
+        """The Hadamard product of vectors is bilinear, commutative and associative, with the unit `ones`."""
+        items, ones = [], ((Node("ones", shape=node.shape), False),)
+        for u, a in self.array(node.args[0]).items():
+            for v, b in self.array(node.args[1]).items():
+                words = sorted(
+                    (w for w in (*entrywise_factors(u), *entrywise_factors(v)) if w != ones), key=self._order
+                )
+                if len(words) < 2:
+                    items.append(((words or [ones])[0], a * b))
+                    continue
+                atom = reduce(partial(make, "hadamard"), map(word_term, words))
+                items += [(word, a * b * c) for word, c in self._letter(atom, symmetric=False).items()]
+        return self.total(items)
 
     def _letter(self, atom: Node, *, symmetric: bool) -> Array:
         if symmetric and not _is_vector(atom):
@@ -430,6 +447,13 @@ def _letters(term: Node) -> Word:
     if term.op == "matmul":
         return _letters(term.args[0]) + _letters(term.args[1])
     return ((term.args[0], True),) if term.op == "transpose" else ((term, False),)
+
+
+def entrywise_factors(column: Word) -> list[Word]:
+    """The columns of which this one is the Hadamard product."""
+    if len(column) > 1 or column[0][0].op != "hadamard":
+        return [column]
+    return [factor for arg in column[0][0].args for factor in entrywise_factors(_letters(arg))]
 
 
 def _opens(product: Node, varies: Callable[[Node], bool]) -> bool:

@@ -24,22 +24,25 @@ from ledger.formula.language.terms import (
     PROPOSITION,
     ZERO,
     Node,
+    add,
     all_of,
     body_at,
     for_all,
     infinite,
+    literal,
     mul,
     negation,
     says,
     sub,
     substitute,
     sym,
+    zero_of,
 )
 from ledger.formula.theory import arithmetic
 from ledger.formula.theory.lemmas import lemma_named
 
 HOLE = "@"  # where the sides of an equation go, in a term that is used as a frame
-MAX_SQUARES, MAX_PRECISION = 400, 40_000
+MAX_SQUARES, MAX_PRECISION, MAX_ORDER = 400, 40_000, 12
 
 
 class Inference(NamedTuple):
@@ -339,6 +342,29 @@ def mean_value(context: Context, span: Node) -> Inference:
     return Inference([*facts, *(says("real", end) for end in ends)], [(child, everywhere)], witness=point)
 
 
+def taylor(context: Context, claim: Node) -> Inference:
+    """g == O((x - a)**k), if g is smooth at a, and vanishes there with its first k - 1 derivatives."""
+    _claims(context, claim, op="bounded")
+    quotient, point = claim.args
+    _expect(quotient.op in ("mul", "scale") and len(quotient.args) == 2, "`taylor` bounds a quotient")
+    top, divisor = quotient.args if quotient.op == "mul" else quotient.args[::-1]
+    _expect(divisor.op == "inv" and not infinite(point), "`taylor` bounds a quotient near a finite point")
+    base, power = divisor.args[0].args if divisor.args[0].op == "pow" else (divisor.args[0], ONE)
+    variable, *shift = base.args if base.op == "add" else (base,)
+    order = literal(power) or 0
+    _expect(
+        variable is sym(claim.name) and claim.name not in add(*shift).free and 0 < order <= MAX_ORDER,
+        "`taylor` divides by a power of the distance from the point",
+    )
+    slope = make("Derivative", top, point, name=claim.name)
+    context.require(says("real", point), says("==", add(point, *shift), ZERO))
+    context.require(*slope_at(slope, point, ONE, context.budget)[1])
+    for _ in range(order):
+        context.require(make("==", substitute(top, {claim.name: point}), zero_of(top.shape)))
+        top = make("Derivative", top, variable, name=claim.name)
+    return Inference([claim])
+
+
 RULES: dict[str, Callable[..., Inference]] = {
     rule.__name__: rule
     for rule in (
@@ -355,5 +381,6 @@ RULES: dict[str, Callable[..., Inference]] = {
         evaluate,
         differentiate,
         mean_value,
+        taylor,
     )
 }

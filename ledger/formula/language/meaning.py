@@ -39,7 +39,7 @@ from ledger.formula.theory.operations import OPERATIONS, SIZED
 MAX_TERMS = 200_000
 RESERVED = frozenset({*CONSTANTS, "True", "False"})
 _SPELT_OUT = {"E": "exp(1)", "GoldenRatio": "(1+sqrt(5))/2"}
-_SPECIAL_FORMS = ("Expectation", "Probability", "Piecewise", "hyper", "block", "inv", "O")
+_SPECIAL_FORMS = ("Expectation", "Probability", "Piecewise", "hyper", "block", "inv", "O", "Differential")
 _FUNCTION_NAMES = frozenset(name for name, _ in FUNCTIONS)
 _KINDS_HINT = (
     "Give each symbol a kind under `for`, such as real, positive, natural, [low, high] or vector(n)."
@@ -331,6 +331,8 @@ class Reader:
 def _built_in(name: str, args: tuple[Node, ...]) -> Node:
     if name in VARIADIC and len(args) > 2:
         return reduce(lambda left, right: _built_in(name, (left, right)), args)
+    if name == "Differential":
+        return _differential(args)
     if name in ("Expectation", "Probability", "inv"):
         if len(args) != 1:
             raise FormulaError(f"`{name}` takes one argument.")
@@ -346,6 +348,24 @@ def _built_in(name: str, args: tuple[Node, ...]) -> Node:
     if row.means and not getattr(row, "primitive", False):
         return build(row.means, **dict(zip(row.parameters, args, strict=True)))
     return node
+
+
+def _differential(args: tuple[Node, ...]) -> Node:
+    """Differential(e, x, u, v) is the derivative of e at x + s*u + t*v in s and in t, where both are 0."""
+    if not 3 <= len(args) <= 10 or args[1].op != "sym" or any(u.shape != args[1].shape for u in args[2:]):
+        raise FormulaError(
+            "`Differential` is not written in its form. Write Differential(e, x, u), where x is a symbol and"
+            " the direction u has its shape. Up to 8 directions give the higher derivatives."
+        )
+    body, point, *directions = args
+    taken = {name for part in walk(*args) for size in part.shape.sizes for name in size.names}
+    taken |= {part.name for part in walk(*args)}
+    names = [name for i in range(len(taken) + len(directions)) if (name := f"t{i + 1}") not in taken]
+    steps = [_product([sym(name), u]) for name, u in zip(names, directions, strict=False)]
+    body = substitute(body, {point.name: make("add", point, *steps)})
+    for name in names[: len(steps)]:
+        body = make("Derivative", body, ZERO, name=name)
+    return body
 
 
 def _folded(node: Node) -> Node:

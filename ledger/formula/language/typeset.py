@@ -231,6 +231,10 @@ class Typesetter:
             return f"{self._base(args[0])}^{{-1}}"
         if name in ("outer", "hadamard"):
             parts = [self.operand(arg) for arg in args]
+        if name == "Differential" and len(args) > 2:
+            order = f"^{{{len(args) - 2}}}" if len(args) > 3 else ""
+            along = ", ".join(parts[2:])
+            return rf"\mathrm{{D}}{order}_{{{parts[1]}}}{_bracket(parts[0])}\left[{along}\right]"
         if name == "Piecewise":
             cases = (
                 rf"{self.tex(value)} & "

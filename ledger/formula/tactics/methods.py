@@ -88,6 +88,14 @@ def has_extremes(proof: Proof, claim: Node) -> bool:
     return compares_with_matrices(proof, claim) and mentions("opnorm", "lambda_min", facts=True)(proof, claim)
 
 
+def relates_entrywise_products(proof: Proof, claim: Node) -> bool:
+    return is_comparison(claim) and mentions("hadamard")(proof, claim)
+
+
+def relates_powers(proof: Proof, claim: Node) -> bool:
+    return (is_comparison(claim) or equates_arrays(proof, claim)) and mentions("matrix_power")(proof, claim)
+
+
 def compares_determinants(proof: Proof, claim: Node) -> bool:
     return is_comparison(claim) and mentions("det")(proof, claim)
 
@@ -147,6 +155,9 @@ METHODS = (
     Method("logic:by_form", "", LIGHT, is_a("and", "or", "ForAll", "surely", "defined", "not")),
     Method("derivatives:by_differentiating", "differentiation", LIGHT,
            mentions("Derivative", "Gradient", facts=True)),
+    Method("taylor:by_taylor", "Taylor's theorem", LIGHT, is_a("bounded")),
+    Method("entrywise:move_factors", "", LIGHT, relates_entrywise_products, prepares=True),
+    Method("powers:simplify_powers", "", LIGHT, once("powers", relates_powers), prepares=True),
     Method("matrices.identities:by_cofactors", "matrix algebra", LIGHT, equates_with_matrices,
            (100_000, 200_000, 1_500_000)),
     Method("matrices.definite:by_construction", "", LIGHT, is_a("psd")),

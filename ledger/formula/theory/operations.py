@@ -42,6 +42,9 @@ _ROWS = (
     O("transpose(A)", ("[m n] -> [n m]",), linear=True, internal=True),
     O("matrix_power(A, p)", ("[n n], [] -> [n n]",), internal=True,
       domain="real(p) and (integer(p) or A >> 0) and (p >= 0 or det(A) != 0)"),
+    # The derivative of A**p along h, if h is symmetric. It is linear in h.
+    O("power_slope(A, p, h)", ("[n n], [], [n n] -> [n n]",), internal=True,
+      tex=r"\mathrm{D}\left({#0}^{#1}\right)\left[#2\right]", domain="real(p) and A >> 0 and det(A) != 0"),
     O("term(a, k)", ("s[*], [] -> [*]",), domain="integer(k) and k >= 0", internal=True),
     O("apply(f, x)", ("f[n *], [n] -> [*]",), internal=True),
     # Vectors and matrices
@@ -66,7 +69,10 @@ _ROWS = (
     O("grad(f, x)", ("f[n], [n] -> [n]",), r"\nabla #0\left(#1\right)", slope="hessian(f, x) @ h",
       smooth="regular(f)"),
     O("hessian(f, x)", ("f[n], [n] -> [n n]",), r"\nabla^2 #0\left(#1\right)", domain="regular(f)"),
-    O("jacobian(f, x)", ("f[n m], [n] -> [m n]",), r"\mathrm{D}#0\left(#1\right)"),
+    O("jacobian(f, x)", ("f[n m], [n] -> [m n]",), r"\mathrm{D}#0\left(#1\right)",
+      slope="jacobian_slope(f, x, h)", smooth="regular(f)"),
+    O("jacobian_slope(f, x, h)", ("f[n m], [n], [n] -> [m n]",), internal=True,
+      tex=r"\mathrm{D}^2 #0\left(#1\right)\left[#2\right]", domain="regular(f)"),
     # Random variables
     O("mean(X)", ("[*] -> [*]",), internal=True),
     # Propositions

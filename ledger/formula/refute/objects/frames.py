@@ -16,7 +16,8 @@ from ledger.formula.refute.objects.arrays import Data, constant, plain, spread
 from ledger.formula.refute.objects.operations import SHARED
 from ledger.formula.refute.objects.recipes import Plan
 
-JETS = {"apply": 0, "grad": 1, "jacobian": 1, "hessian": 2}  # each with the order of its derivative
+# Each with the order of its derivative
+JETS = {"apply": 0, "grad": 1, "jacobian": 1, "hessian": 2, "jacobian_slope": 2}
 _DIRECTION = "#direction"
 
 
@@ -120,7 +121,10 @@ class Frame:
     def jet(self, node: Node) -> Data:
         function, argument = self.value(node.args[0]), node.args[1]
         self.point.budget.spend(40 + 25 * function.size)
-        return function.jet(JETS[node.op], self.value(argument), (argument, self.owner(argument).path))
+        found = function.jet(JETS[node.op], self.value(argument), (argument, self.owner(argument).path))
+        if node.op == "jacobian_slope":
+            return (found * self.value(node.args[2])[..., None, None, :]).sum(-1)
+        return found
 
     def sequence_index(self, node: Node) -> Data:
         index = self.whole(node)

@@ -31,6 +31,7 @@ EXACT: dict[str, Callable[..., Data]] = {
     "det": spectra.determinant,
     "inverse": spectra.inverse,
     "matrix_power": spectra.power,
+    "power_slope": spectra.power_slope,
     "opnorm": spectra.largest_singular_value,
     "lambda_min": lambda a: spectra.eigenvalues(a)[0],
     "lowest": spectra.lowest,

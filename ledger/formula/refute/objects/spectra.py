@@ -133,3 +133,18 @@ def power(matrix: Data, exponent: Data) -> Data:
     if not spaces[0][0] >= 0:
         raise (Undefined if spaces[0][0] < 0 else Unknown)("a fractional power of an indefinite matrix")
     return mirrored(sum(part * ar.real(ar.settled(ar.power(value, exponent))) for value, part in spaces))
+
+
+def power_slope(matrix: Data, exponent: Data, direction: Data) -> Data:
+    """Between two eigenspaces, the direction is scaled by the divided difference of the power."""
+    if is_symbolic(exponent):
+        raise Unknown("the exponent of a matrix varies")
+    spaces = eigenspaces(matrix)
+    if not spaces[0][0] > 0:
+        raise (Undefined if spaces[0][0] <= 0 else Unknown)("a matrix is not positive definite")
+    powers = [(value, ar.real(ar.settled(ar.power(value, exponent))), part) for value, part in spaces]
+    return sum(
+        left @ direction @ right * (exponent * f / s if left is right else (f - g) / (s - t))
+        for s, f, left in powers
+        for t, g, right in powers
+    )
