@@ -42,7 +42,7 @@ FALSE = [
     ("x == 2", "x: real", "x**2 == 4"),
     ("x > 1.3248", "x: real", "x**3 == x + 1"),
     ("re(z) > -0.8", "z: complex", "z**5 == 1"),
-    ("x + y + z > 4", "x y z: real", "x**3 + y == 2*z + 1/3; y**3 + z == x + 2; z**3 + x == 5"),
+    ("x + y + z < 4", "x y z: real", "x**3 + y == 2*z + 1/3; y**3 + z == x + 2; z**3 + x == 5"),
     ("x > 0.5672", "x: real", "x*exp(x) == 1"),
     ("x + y <= 1.58", "x y: positive", "x**3 + y**3 == 2*x*y - x**2*y/1000; x**5 + y < 9"),
     ("a*log(a) + b*log(b) + c*log(c) >= -1.0986", "a b c: positive", "a + b + c == 1"),

@@ -68,7 +68,7 @@ class Axis:
 
     def grid(self) -> list[fmpq]:
         """Values of every moderate size, in order."""
-        near = (self.ordinary(fmpq(k, 13), reach) for k in range(1, 13) for reach in (1, 12))
+        near = (self.ordinary(fmpq(k, 13), reach) for k in range(1, 13) for reach in (1, 4, 12))
         values = [*near, *self.edges(), *self.extremes()[:24]]
         return sorted({x for x in values if not isinstance(x, Node)})
 
