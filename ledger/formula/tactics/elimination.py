@@ -6,25 +6,27 @@ from flint import fmpq
 
 from ledger.formula.kernel import masks
 from ledger.formula.kernel.context import gap
-from ledger.formula.kernel.masks import NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, REAL, within
+from ledger.formula.kernel.masks import NEGATIVE, NIL, NONNEGATIVE, POSITIVE, REAL
 from ledger.formula.kernel.rational import Polynomial
 from ledger.formula.kernel.rules import HOLE
 from ledger.formula.language.terms import ZERO, Node, add, mul, says, sym
 from ledger.formula.tactics.polynomials import Known, Polynomials
+from ledger.formula.tactics.proof import Effort
 
+_ELIMINATED = ("Sum", "Product", "term", "pow")
 _ORDER_OF = {NIL: "==", POSITIVE: ">", NONNEGATIVE: ">="}
 
 
 def without_linear_atoms(view: Polynomials, knowns: list[Known]) -> list[Known]:
-    """Fourier and Motzkin's step, for a sum or a sequence's term that the last relation and one other
-    bound.
+    """Fourier and Motzkin's step, for a sum, a power or a sequence's term that the last relation and
+    one other bound.
     """
     ring = view.ring
     while True:
         last = knowns[-1]
         for atom in ring.atoms_of(last.polynomial):
             others = [known for known in knowns[:-1] if atom in ring.atoms_of(known.polynomial)]
-            is_free = atom.op in ("Sum", "term") and atom not in view.radicands(knowns)
+            is_free = atom.op in _ELIMINATED and atom not in ring.roots and atom not in view.radicands(knowns)
             if is_free and len(others) == 1 and (both := _resolvent(view, atom, last, others[0])):
                 knowns = [*(known for known in knowns[:-1] if known is not others[0]), both]
                 break
@@ -39,12 +41,15 @@ def _resolvent(view: Polynomials, atom: Node, denial: Known, other: Known) -> Kn
     )
     if atom in ring.atoms_of(mine, theirs) or (view.mask_of(atom) != REAL and atom.op == "term"):
         return None
-    if within(signs.of_ratio(ring.whole(theirs)), NONPOSITIVE):
-        mine, theirs = -mine, -theirs
-    weights = ring.whole(theirs), ring.whole(-mine)
-    first, second = map(signs.of_ratio, weights)
-    if first != POSITIVE or not (within(second, NONNEGATIVE) or other.mask == NIL):
+    share = ring.quotient(-mine, theirs)  # of the other relation, which cancels the atom
+    weights = ring.whole(share.bottom), ring.whole(share.top)
+    if signs.of_ratio(weights[0]) == NEGATIVE:
+        weights = -weights[0], -weights[1]
+    if signs.of_ratio(weights[0]) != POSITIVE:
         return None
+    if other.mask != NIL and not view.proof.show(says(">=", weights[1].term(), ZERO), Effort.LIGHT):
+        return None
+    second = view.proof.context.signs.of(weights[1].term())
     total = view.normal.reduced(
         weights[0] * ring.whole(denial.polynomial) + weights[1] * ring.whole(other.polynomial)
     )

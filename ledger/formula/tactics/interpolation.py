@@ -2,7 +2,7 @@
 
 from itertools import permutations
 
-from ledger.formula.language.terms import RELATIONS, ZERO, Node, says
+from ledger.formula.language.terms import FALSE, RELATIONS, ZERO, Node, says, walk
 from ledger.formula.tactics.logic import outer_parts
 from ledger.formula.tactics.proof import Effort, Proof, Stuck
 
@@ -13,9 +13,14 @@ def interpolate(proof: Proof, claim: Node) -> None:
     normal = proof.context.normal
     points: dict[Node, dict[Node, None]] = {}
     stated = [claim, *(fact for fact in proof.context.facts if fact.op in RELATIONS)]
+    own = set(walk(*map(normal.term, claim.args)))
     for part in outer_parts(*stated, *(normal.term(side) for relation in stated for side in relation.args)):
         if part.op in ("apply", "grad"):
-            points.setdefault(part.args[0], {})[normal.term(part.args[1])] = None
+            point = normal.term(part.args[1])
+            # Of the many terms of a sequence that are known by now, only the claim's matter.
+            letters = [atom for word in normal.array(point) for atom, _ in word]
+            if claim is FALSE or own.issuperset(letters) or all(x.op != "term" for x in walk(point)):
+                points.setdefault(part.args[0], {})[point] = None
     for function, places in points.items():
         if len(places) > MOST_POINTS:
             raise Stuck

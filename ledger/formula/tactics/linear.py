@@ -26,8 +26,17 @@ def _refute(proof: Proof, claim: Node) -> None:
     knowns = view.facts()
     if claim is not FALSE:
         knowns = view.connected(knowns, view.normal.number(gap(claim)).atoms())
-    if not (combine_linearly(view, knowns) or combine_linearly(view, [*knowns, *_products(view, knowns)])):
+    if combine_linearly(view, knowns):
+        return
+    # A claim about plain symbols is seldom helped by products of facts about vectors or functions.
+    is_plain = claim is not FALSE and knowns and _has_only_numbers(view, knowns[-1])
+    knowns = [known for known in knowns if not is_plain or _has_only_numbers(view, known)]
+    if not combine_linearly(view, [*knowns, *_products(view, knowns)]):
         raise Stuck
+
+
+def _has_only_numbers(view: Polynomials, known: Known) -> bool:
+    return all(atom.op not in ("dot", "apply") for atom in view.ring.atoms_of(known.polynomial))
 
 
 def _products(view: Polynomials, knowns: Sequence[Known]) -> list[Known]:

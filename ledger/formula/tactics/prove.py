@@ -121,7 +121,8 @@ def _search(statement: Statement, claims: Sequence[Node], effort: Effort) -> tup
         for place, claim in enumerate(claims):
             proof.context.budget.left, proof.methods = _WORK[effort], methods[place]
             with suppress(Rejected, Unknown, RecursionError):
-                proof.show(claim)
+                if proof.show(claim) and place + 1 < len(claims):
+                    keep_signs(proof, claim)
     return encode(proof.steps), methods
 
 

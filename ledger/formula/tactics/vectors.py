@@ -58,7 +58,9 @@ def substitute_vectors(proof: Proof, _: Node) -> int:
 def _solve_for_an_atom(proof: Proof, equation: Node) -> bool:
     normal, shape = proof.context.normal, equation.args[0].shape
     form = normal.array(gap(equation))
-    for word in sorted(form, key=lambda word: -sum(len(list(walk(atom))) for atom, _ in word)):
+    left = normal.array(equation.args[0])  # an equation that defines an atom is read that way
+    defined = list(left) if len(left) == 1 else []
+    for word in sorted(form, key=lambda w: (w not in defined, -sum(len(list(walk(atom))) for atom, _ in w))):
         if len(word) != 1 or not proof.holds(says("!=", form[word].term(), ZERO)):
             continue
         rest = {other: -value * form[word] ** -1 for other, value in form.items() if other != word}
