@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ledger.formula.kernel.context import is_comparison
-from ledger.formula.language.terms import FALSE, HALF, NUMBER, ORDERS, ZERO, Node, all_of, walk
+from ledger.formula.language.terms import FALSE, HALF, NUMBER, ORDERS, ZERO, Node, all_of, literal, walk
 from ledger.formula.tactics.proof import Effort, Proof
+from ledger.formula.theory.functions import FUNCTIONS
 
 
 class Method(NamedTuple):
@@ -149,6 +150,29 @@ def knows_vector_equations(proof: Proof, _: Node) -> bool:
 
 
 has_kinks = mentions("Abs", "Max", "sign", "piecewise", facts=True)
+
+
+def _is_root(power: Node) -> bool:
+    return bool(power.args[0].free and not power.args[1].free)
+
+
+def _names_function(*terms: Node, roots: bool) -> bool:
+    return any(
+        node.op == "hyper"
+        or (node.op, len(node.args)) in FUNCTIONS
+        or (node.op == "pow" and literal(node.args[1]) is None and (roots or not _is_root(node)))
+        for node in walk(*terms)
+    )
+
+
+def equates_functions(_: Proof, claim: Node) -> bool:
+    return claim.op == "==" and is_comparison(claim) and _names_function(claim, roots=True)
+
+
+def compares_with_functions(proof: Proof, claim: Node) -> bool:
+    return compares(proof, claim) and _names_function(claim, *proof.context.facts, roots=False)
+
+
 LIGHT, QUICK, THOROUGH = Effort
 # fmt: off
 METHODS = (
@@ -166,6 +190,8 @@ METHODS = (
            (100_000, 200_000, 1_500_000)),
     Method("matrices.identities:by_simplifying", "matrix algebra", LIGHT, compares_with_matrices),
     Method("matrices.spectrum:by_test_vector", "", LIGHT, is_a("psd")),
+    Method("functions.identities:by_identities", "the laws of its functions", LIGHT, equates_functions,
+           (150_000, 300_000, 1_500_000)),
     Method("logic:by_evaluation", "ball arithmetic", LIGHT, is_constant),
     Method("linear:by_linear_combination", "combining the hypotheses", LIGHT, compares,
            (30_000, 60_000, 400_000)),
@@ -174,6 +200,8 @@ METHODS = (
     Method("vectors:substitute_vectors", "", LIGHT, knows_vector_equations, prepares=True),
     Method("substitution:substitute_plainly", "substitution", LIGHT, knows("=="), prepares=True),
     Method("logic:resolve_kinks", "", LIGHT, has_kinks, prepares=True),
+    Method("functions.identities:simplify_for", "the laws of its functions", QUICK, compares_with_functions,
+           prepares=True),
     Method("sums:write_out_entries", "", QUICK, relates_entries, prepares=True),
     Method("linear:by_linear_combination", "combining the hypotheses", LIGHT, was_prepared,
            (30_000, 60_000, 400_000)),
