@@ -4,18 +4,19 @@ Each step is one of Gauss and Newton. It aims a little inside every hypothesis a
 measured as a distance in the parameters, so that the point survives being rounded.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 from flint import fmpq
 
 from ledger.formula.effort import Budget
-from ledger.formula.language.terms import Node, walk
+from ledger.formula.language.terms import ORDERS, Node, walk
 from ledger.formula.refute.objects.arrays import Data
-from ledger.formula.refute.objects.floating import FloatFrame
-from ledger.formula.refute.objects.parameters import Batch, Block, Blocks, Role, Slot
+from ledger.formula.refute.objects.floating import ROUNDING, FloatFrame
+from ledger.formula.refute.objects.parameters import Batch, Block, Blocks, Key, Role, Slot
 from ledger.formula.refute.objects.points import Layout, Point
 from ledger.formula.refute.objects.recipes import Plan, is_endless
 from ledger.formula.refute.objects.tails import first_indices
@@ -32,6 +33,7 @@ class Reading(NamedTuple):
     conditions: Data  # margins, and the gaps of equations
     is_equation: Data
     is_built_in: Data
+    rooms: Data  # the least margin of an inequality among the links, as a share of its sides
 
     @property
     def infeasibility(self) -> Data:
@@ -44,24 +46,23 @@ class Landscape:
         self.plan, self.layout, self.budget = plan, layout, budget
         self.claims = [plan.links[link] for link in links]
         self.generator = np.random.default_rng(seed)
-        self.slots: dict[Hashable, Slot] = {}
+        self.slots: dict[Key, Slot] = {}
         self.read(None)
         self.width = Batch(self.slots).width
-        slots = [
-            (key, slot)
-            for key, slot in self.slots.items()
-            for _ in range(slot.columns.start, slot.columns.stop)
-        ]
-        self.roles = {role: np.array([slot.role is role for _, slot in slots], dtype=bool) for role in Role}
-        self.low, self.high = (np.array([slot.role.value[end] for _, slot in slots]) for end in (0, 1))
-        self.is_constant = np.array(
-            [plan.symbols[key[0]].domain is not None if key[0] else False for key, _ in slots], dtype=bool
-        )  # type: ignore[index]
-        self.block = np.array([slot.columns.start for _, slot in slots], dtype=int)
-        families = {
-            key: place for place, key in enumerate(dict.fromkeys((key[0], key[2]) for key, _ in slots))
-        }  # type: ignore[index]
-        self.family = np.array([families[key[0], key[2]] for key, _ in slots], dtype=int)  # type: ignore[index]
+        widths = [slot.columns.stop - slot.columns.start for slot in self.slots.values()]
+
+        def by_column(of_slots: list[Data], sort: type) -> Data:
+            return np.repeat(np.array(of_slots, dtype=sort), widths)
+
+        roles = [slot.role for slot in self.slots.values()]
+        self.roles = {role: by_column([own is role for own in roles], bool) for role in Role}
+        self.low, self.high = (by_column([role.value[end] for role in roles], float) for end in (0, 1))
+        constants = {name for name, symbol in plan.symbols.items() if symbol.domain}
+        self.is_constant = by_column([key.symbol in constants for key in self.slots], bool)
+        # The first column of each one's block, and of its family: the like blocks of a symbol at every index.
+        self.block = by_column([slot.columns.start for slot in self.slots.values()], int)
+        firsts = {(key.symbol, key.part): slot.columns.start for key, slot in reversed(self.slots.items())}
+        self.family = by_column([firsts[key.symbol, key.part] for key in self.slots], int)
 
     def read(self, rows: Data) -> Reading:
         point = Point(self.plan, self.layout, Batch(self.slots, rows), FloatFrame, self.budget)
@@ -95,6 +96,7 @@ class Landscape:
                 for margin in function.margins():
                     self.budget.spend(40 + count * function.size // 10)
                     columns.append((np.broadcast_to(margin, count)[:, None], False, False))
+            rooms = [ROUNDING * root.value(c) / root.gap(c)[1] for c in self.claims if c.op in ORDERS]
         self.budget.spend(60 + 15 * len(columns))
         widths = [column.shape[1] for column, _, _ in columns]
         return Reading(
@@ -104,6 +106,7 @@ class Landscape:
                 np.repeat(np.array([entry[place] for entry in columns], dtype=bool), widths)
                 for place in (1, 2)
             ),
+            rooms=reduce(np.fmin, rooms, np.full(count, np.inf)),
         )
 
     def samples(self, count: int) -> Data:
@@ -118,7 +121,7 @@ class Landscape:
         rows = draw.standard_normal(shape)
         rows = np.where(
             by(self.family) < order * 0.6,
-            rows[:, np.unique(self.family, return_index=True)[1][self.family]],
+            rows[:, self.family],
             rows,
         )
         rows = np.where(by(self.block) < order * 0.2, rows[:, self.block], rows)
@@ -135,6 +138,17 @@ class Landscape:
         rows = np.where(roles[Role.SLACK] & (by(self.family) < 0.25), 0, rows)
         shares = draw.random(shape) * np.minimum(sizes, 1 / sizes) * (by(self.family) > 0.4)
         return np.where(roles[Role.SHARE], np.where(by(self.family) < 0.5, shares, 1 - shares), rows)
+
+    def bred(self, rows: Data, reading: Reading) -> Data:
+        """As many again, near those that leave the least room. This needs no slopes."""
+        rooms = np.where((reading.infeasibility == 0) & (reading.rooms > 1e-7), reading.rooms, np.inf)
+        parents = rows[np.argsort(rooms, kind="stable")[np.arange(len(rows)) % 5 % len(rows)]]
+        reach = 10 ** self.generator.uniform(-2, 0, (len(rows), 1)) * (np.arange(len(rows)) >= 5)[:, None]
+        return self._moved(parents, reach * self.generator.standard_normal(rows.shape))
+
+    def _moved(self, rows: Data, move: Data) -> Data:
+        moved = np.where(self.roles[Role.POSITIVE], rows * np.exp(move), rows + move * self._scales(rows))
+        return np.clip(moved, self.low, self.high)
 
     def starts(self, rows: Data, reading: Reading, count: int) -> Data:
         """Half are generic. The others are the samples with the least margin among those of a modest size."""
@@ -185,8 +199,7 @@ class Landscape:
                 )
             longest = 1.5 - step / steps
             move *= np.minimum(1, longest / (np.linalg.norm(move, axis=1, keepdims=True) + 1e-300))
-            moved = np.where(self.roles[Role.POSITIVE], rows * np.exp(move), rows + move * scales)
-            rows = np.clip(moved, self.low, self.high)
+            rows = self._moved(rows, move)
             if (stuck := stuck | ~move.any(1) & bool(can_fail)).any():
                 rows[stuck] = self.samples(4 * count)[:count][stuck]
 

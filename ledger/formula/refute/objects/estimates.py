@@ -1,4 +1,4 @@
-"""Monte Carlo estimates of a link whose means are not known exactly. They may support it, and never refute."""
+"""Monte Carlo estimates of a link whose means are not known. They may support it, and never refute."""
 
 from math import prod
 

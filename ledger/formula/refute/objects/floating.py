@@ -17,7 +17,7 @@ from ledger.formula.refute.objects.frames import Frame, variables_in
 from ledger.formula.refute.objects.laws import FINITE_LAWS
 from ledger.formula.refute.objects.operations import FLOATING, SHARED, asymmetry, spectrum
 
-_ROUNDING = 1e-10
+ROUNDING = 1e-10
 _MOST_OUTCOMES = 1100
 _SCALAR: dict[str, Callable[..., Data]] = {
     "mul": lambda *factors: reduce(np.multiply, factors),
@@ -125,7 +125,7 @@ class FloatFrame(Frame):
                 matrix = self.value(args[0])
                 self.point.budget.spend(60 + matrix.size // 3)
                 skew = asymmetry(matrix)
-                noise = _ROUNDING * self._scale(args[0]).max((-1, -2)) + 1e-13
+                noise = ROUNDING * self._scale(args[0]).max((-1, -2)) + 1e-13
                 return np.where(skew > 0, -skew, spectrum(matrix)[..., 0] + noise)
             case "defined":
                 value = self._tolerant(args[0])
@@ -146,7 +146,7 @@ class FloatFrame(Frame):
         """The left side less the right, and how much of that rounding could explain."""
         left, right = relation.args
         floor = 1e-12 if ZERO in relation.args or left.shape != NUMBER else 1e-300
-        return self.value(left) - self.value(right), _ROUNDING * (
+        return self.value(left) - self.value(right), ROUNDING * (
             self._scale(left) + self._scale(right)
         ) + floor
 

@@ -18,7 +18,7 @@ from ledger.formula.refute.objects.arrays import SURELY, Data, Signs, Symbolic, 
 from ledger.formula.refute.objects.moments import Variable
 from ledger.formula.theory import arithmetic as ar
 
-Polynomial = dict[tuple[int, ...], Data]  # a monomial lists its variables in order, with repeats
+Polynomial = dict[tuple[int, ...], Data]  # a monomial lists its variables in order; ~i is the logarithm of i
 Part = tuple[Polynomial, Polynomial]  # an exponent with no constant term, and its factor
 
 
@@ -26,6 +26,7 @@ class Box(NamedTuple):
     variables: tuple[Variable, ...]
     answers: tuple[int, ...] = ()  # to the questions of sign that were asked before it was split off
     weight: Data = fmpq(1)
+    turns: tuple[tuple[int, int, Data], ...] = ()  # two places, and what gave their variables from these
 
 
 class _Split(Exception):
@@ -39,17 +40,20 @@ class Cell:
         self.answers: list[int] = []
 
     def values(self) -> list[Data]:
-        return [
+        values = [
             variable.low if variable.is_fixed else Form(self, [({}, {(place,): fmpq(1)})])
             for place, variable in enumerate(self.box.variables)
         ]
+        for i, j, matrix in reversed(self.box.turns):
+            values[i], values[j] = [values[i] * a + values[j] * b for a, b in matrix]
+        return values
 
     def mean(self, value: Data) -> Data:
         """The part of the mean that this cell contributes."""
         parts = value.parts if isinstance(value, Form) and value.cell is self else [({}, {(): value})]
         total = fmpq(0)
         for exponent, factor in parts:
-            if any(len(monomial) > 2 or monomial[0] != monomial[-1] for monomial in exponent):
+            if any(len(m) > (2 if m[0] >= 0 else 1) or m[0] != m[-1] for m in exponent):
                 raise Unknown("a mean has no closed form")
             for monomial, coefficient in factor.items():
                 powers = Counter(monomial)
@@ -57,9 +61,18 @@ class Cell:
                     self.budget.spend(3 if variable.is_whole and not exponent else 30)
                     tilts = (exponent.get(key, fmpq(0)) for key in ((place,), (place, place)))
                     try:
-                        coefficient = coefficient * variable.moment(powers[place], *tilts)
+                        if powers[~place] or (~place,) in exponent:
+                            power = powers[place] + exponent.get((~place,), fmpq(0))
+                            coefficient = coefficient * variable.logarithmic_moment(
+                                power, powers[~place], *tilts
+                            )
+                        else:
+                            coefficient = coefficient * variable.moment(powers[place], *tilts)
                     except Divergent:
-                        if len(parts) > 1 or not any(map(ar.is_nonzero, factor.values())):
+                        alone = len(factor) == 1 or all(
+                            place >= 0 for term in (*exponent, *factor) for place in term
+                        )
+                        if len(parts) > 1 or not alone or not any(map(ar.is_nonzero, factor.values())):
                             raise Unknown("a mean may be infinite") from None
                         raise
                 total = total + coefficient
@@ -76,20 +89,23 @@ class Cell:
     def _sign(self, polynomial: Polynomial) -> int:
         places = sorted({place for monomial in polynomial for place in monomial})
         self.budget.spend(40)
+        if places[0] < 0:
+            raise Unknown("the sign of a logarithm is not followed")
         if len(places) > 1:
+            self._turn(polynomial, *places[:2])
             return self._plain_sign(polynomial)
         variable = self.box.variables[places[0]]
         coefficients = [
             polynomial.get((places[0],) * k, fmpq(0)) for k in range(1 + max(map(len, polynomial)))
         ]
-        roots = _roots(coefficients)
+        roots = real_roots(coefficients)
 
         def sign_at(x: Data) -> int:
             return _sure(signs(sum(c * x**k if k else c for k, c in enumerate(coefficients))))
 
         def within(piece: Variable, answers: Sequence[int], weight: Data = fmpq(1)) -> Box:  # noqa: B008
             variables = tuple(piece if old is variable else old for old in self.box.variables)
-            return Box(variables, tuple(answers), self.box.weight * weight)
+            return Box(variables, tuple(answers), self.box.weight * weight, self.box.turns)
 
         if variable.law == "Poisson":
             count = max(
@@ -111,6 +127,20 @@ class Cell:
             return sign_at(variable.inside())
         raise _Split([within(piece, [*self.answers, sign_at(piece.inside())]) for piece in pieces])
 
+    def _turn(self, polynomial: Polynomial, i: int, j: int) -> None:
+        """Make a sum of two Gaussian variables one variable, beside another that is independent of it."""
+        variables = list(self.box.variables)
+        if max(map(len, polynomial)) > 1 or not all(
+            variables[k].law == "Normal" and variables[k].is_whole for k in (i, j)
+        ):
+            return
+        a, b, u, v = polynomial[i,], polynomial[j,], variables[i].parameters[0], variables[j].parameters[0]
+        if all(type(number) is fmpq for number in (a, b, u, v)):
+            total = a * a * u + b * b * v
+            variables[i], variables[j] = Variable("Normal", (total,)), Variable("Normal", (u * v * total,))
+            matrix = ((a * u / total, b / total), (b * v / total, -a / total))
+            raise _Split([Box(tuple(variables), (), self.box.weight, (*self.box.turns, (i, j, matrix)))])
+
     def _plain_sign(self, polynomial: Polynomial) -> int:
         """That of all its terms, if they agree."""
         found = set()
@@ -131,7 +161,7 @@ def _sure(possible: Signs) -> int:
     return min(possible)
 
 
-def _roots(coefficients: list[Data]) -> list[Data]:
+def real_roots(coefficients: list[Data]) -> list[Data]:
     """The distinct real roots, rising."""
     if len(coefficients) == 2:
         return [ar.real(ar.settled(-coefficients[0] / coefficients[1]))]
@@ -223,18 +253,18 @@ class Form(Symbolic):
 
     __radd__, __rmul__ = __add__, __mul__
 
-    def _polynomial(self) -> Polynomial:
+    def polynomial(self) -> Polynomial:
         if len(self.parts) > 1 or self.parts[0][0]:
             raise Unknown("a mean has no closed form")
         return self.parts[0][1]
 
     def _exp(self) -> Data:
-        exponent = dict(self._polynomial())
+        exponent = dict(self.polynomial())
         constant = exponent.pop((), fmpq(0))
         return Form(self.cell, [(exponent, {(): fmpq(1) if constant == 0 else ar.ball(constant).exp()})])
 
     def signs(self) -> Signs:
-        polynomial = self.parts[0][1] if len(self.parts) == 1 else self._polynomial()
+        polynomial = self.parts[0][1] if len(self.parts) == 1 else self.polynomial()
         if list(polynomial) == [()]:
             return signs(polynomial[()])
         return SURELY[self.cell.sign(polynomial)]
@@ -256,13 +286,33 @@ class Form(Symbolic):
                 return exponent._exp() if isinstance(exponent, Form) else fmpq(1)
             case "pow" if type(args[1]) is fmpq and ar.integer(args[1]) in range(65):
                 return ar.times(fmpq(1), *[self] * int(args[1]))
+            case "log" | "inv" | "pow" if (logarithm := self._log()) is not None and self is args[0]:
+                if node.op == "log":
+                    return logarithm
+                exponent = logarithm * (fmpq(-1) if node.op == "inv" else args[1])
+                return exponent._exp() if isinstance(exponent, Form) else fmpq(1)
             case "pow" if type(args[1]) is fmpq and args[1] == fmpq(1, 2):
                 return self._root()
         raise Unknown("a mean has no closed form")
 
+    def _log(self) -> Data:
+        """That of a positive multiple of a product of Gamma variables, or else None."""
+        (monomial, coefficient), *others = self.polynomial().items()
+        variables = self.cell.box.variables
+        if (
+            others
+            or not coefficient > 0
+            or not all(0 <= i < len(variables) and variables[i].law == "Gamma" for i in monomial)
+        ):
+            return None
+        logarithms: Polynomial = {(~place,): fmpq(count) for place, count in Counter(monomial).items()}
+        return Form(self.cell, [({}, logarithms)]) + (
+            fmpq(0) if coefficient == 1 else ar.ball(coefficient).log()
+        )
+
     def _root(self) -> Data:
         """The square root of c*x**2, as in the norm of a vector with one entry."""
-        (monomial, coefficient), *others = self._polynomial().items()
+        (monomial, coefficient), *others = self.polynomial().items()
         if others or len(monomial) != 2 or monomial[0] != monomial[1] or not coefficient > 0:
             raise Unknown("a mean has no closed form")
         root = Form(self.cell, [({}, {monomial[:1]: ar.settled(ar.power(coefficient, fmpq(1, 2)))})])

@@ -13,6 +13,7 @@ from ledger.formula.refute.objects.recipes import Plan
 
 _LEAST = {"size": 1, "natural": 0}
 _DRAWS = 60
+_MOST_ROWS = 20  # of a matrix
 
 
 class Layouts:
@@ -34,6 +35,8 @@ class Layouts:
             for name in plan.integers
             if any(name in size.names for s in plan.symbols.values() for size in s.term.shape.sizes)
         ]
+        has_matrices = any(len(node.shape.sizes) > 1 and node.shape.sort != "function" for node in plan.nodes)
+        self.widest = _MOST_ROWS if has_matrices else 10**6
         self.free_variables = sum(symbol.kind.name == "random" for symbol in plan.symbols.values())
         jets = [node for node in plan.nodes if node.op in JETS]
         self.has_tables = (
@@ -51,7 +54,7 @@ class Layouts:
         for attempt in range(_DRAWS):
             top = random.choice(self.plan.integers or [""])
             for name in self.plan.integers:
-                most = min(level, cap) if cap and name in self.dimensions else level
+                most = min(level, cap or level, self.widest) if name in self.dimensions else level
                 integers[name] = self._integer(
                     random, name, most + attempt // 8, name == top or random.random() < 0.5, attempt
                 )
@@ -64,11 +67,17 @@ class Layouts:
             else 1
         )
         return Layout(
-            integers, atoms, apart, table and self.has_tables, min(level + 1, 40), random.randint(0, level)
+            integers,
+            atoms,
+            apart,
+            table and self.has_tables,
+            min(level + 1, 40),
+            rank=random.randint(0, level),
         )
 
     def below(self, layout: Layout) -> Iterator[Layout]:
         """The same with one thing smaller."""
+        layout = layout._replace(solving=False)
         for name, value in layout.integers.items():
             least = _LEAST.get(self.plan.symbols[name].kind.name, 0)
             for smaller in dict.fromkeys((least, value // 2, value - 1)):

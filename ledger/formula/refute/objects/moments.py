@@ -68,6 +68,17 @@ class Variable:
             raise Unknown("a mean has no closed form")
         return ar.settled(_MOMENTS[self.law](self, power, slope))
 
+    def logarithmic_moment(self, power: Data, logarithms: int, slope: Data, curvature: Data) -> Data:
+        """The same with a real power, and times a power of log(x). It is for a Gamma variable."""
+        shape = self.parameters[0] + power
+        if not ar.is_zero(curvature) or logarithms > 2 * self.is_whole:
+            raise Unknown("a mean has no closed form")
+        if not shape > 0:
+            raise (Divergent if shape <= 0 and self.low == 0 else Unknown)("an expectation is infinite")
+        moment = _gamma(self, power, slope)
+        centre = ar.ball(shape).digamma() - ar.ball(1 / self.parameters[1] - slope).log()
+        return ar.settled(moment * (1, centre, centre * centre + ar.polygamma(_ONE, shape))[logarithms])
+
 
 def _exp(x: Data) -> Data:
     return _ONE if x == 0 else ar.ball(x).exp()
@@ -107,7 +118,7 @@ def _normal(x: Variable, power: int, slope: Data, curvature: Data) -> Data:
     return moment * _power(variance / x.parameters[0], fmpq(1, 2)) * _exp(slope * mean / 2)
 
 
-def _gamma(x: Variable, power: int, slope: Data) -> Data:
+def _gamma(x: Variable, power: Data, slope: Data) -> Data:
     shape, scale = x.parameters
     rate = _decaying(1 / scale - slope, x)
     above = [
@@ -118,7 +129,7 @@ def _gamma(x: Variable, power: int, slope: Data) -> Data:
         else ar.ball(end * rate).gamma_upper(shape + power, regularized=1)
         for end in (x.low, x.high)
     ]
-    whole = ar.rising(shape, fmpq(power)) * _power(rate * scale, -shape) * _power(rate, -power)
+    whole = ar.rising(shape, _ONE * power) * _power(rate * scale, -shape) * _power(rate, -power)
     return ar.real(ar.settled(whole)) * (above[0] - above[1])
 
 

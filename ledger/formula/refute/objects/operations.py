@@ -35,6 +35,7 @@ EXACT: dict[str, Callable[..., Data]] = {
     "opnorm": spectra.largest_singular_value,
     "lambda_min": lambda a: spectra.eigenvalues(a)[0],
     "lowest": spectra.lowest,
+    "lowest_with": spectra.lowest_with,
 }
 
 

@@ -35,7 +35,15 @@ class Block(NamedTuple):
     numbers: tuple[fmpq, ...]
 
 
-Blocks = dict[Hashable, Block]
+class Key(NamedTuple):
+    """Names a block."""
+
+    symbol: str
+    place: Hashable  # the index of a term or an outcome
+    part: Hashable
+
+
+Blocks = dict[Key, Block]
 STYLES = ("generic", "small", "zero", "sparse", "level", "wide")
 
 
@@ -68,7 +76,7 @@ class Rationals:
         self.given, self.random, self.style = blocks, random, style
         self.used: Blocks = {}
 
-    def take(self, key: Hashable, role: Role, shape: tuple[int, ...] = ()) -> Data:
+    def take(self, key: Key, role: Role, shape: tuple[int, ...] = ()) -> Data:
         block = self.used.get(key) or self.given.get(key)
         if block is None:
             style = self.random.choice(STYLES) if self.style == "mixed" else self.style
@@ -87,7 +95,7 @@ class Slot(NamedTuple):
 class Batch:
     """Floating parameters, with a row for each point. With no rows, it only records the blocks asked for."""
 
-    def __init__(self, slots: dict[Hashable, Slot], rows: Data = None) -> None:
+    def __init__(self, slots: dict[Key, Slot], rows: Data = None) -> None:
         self.slots, self.rows = slots, rows
 
     @classmethod
@@ -103,7 +111,7 @@ class Batch:
     def width(self) -> int:
         return next(reversed(self.slots.values())).columns.stop if self.slots else 0  # type: ignore[no-any-return]
 
-    def take(self, key: Hashable, role: Role, shape: tuple[int, ...] = ()) -> Data:
+    def take(self, key: Key, role: Role, shape: tuple[int, ...] = ()) -> Data:
         if self.rows is None:
             self.slots.setdefault(key, Slot(role, slice(self.width, self.width + prod(shape))))
             return np.full((1, *shape), 0.5)

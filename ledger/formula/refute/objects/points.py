@@ -23,10 +23,13 @@ from ledger.formula.refute.objects.arrays import (
     transposed,
     unit_vector,
 )
+from ledger.formula.refute.objects.exact import Truth
 from ledger.formula.refute.objects.frames import Frame
 from ledger.formula.refute.objects.functions import Function, family_for
-from ledger.formula.refute.objects.parameters import Batch, Rationals, Role
-from ledger.formula.refute.objects.recipes import Bound, Plan, Recipe
+from ledger.formula.refute.objects.parameters import Batch, Key, Rationals, Role
+from ledger.formula.refute.objects.recipes import BRANCH, Bound, Plan, Recipe
+from ledger.formula.refute.objects.solving import solution
+from ledger.formula.refute.objects.spectra import is_symmetric, mirrored
 
 AnyFrame = TypeVar("AnyFrame", bound=Frame)
 Take = Callable[..., Data]
@@ -41,6 +44,7 @@ class Layout(NamedTuple):
     apart: bool = False  # those variables are independent, with that many outcomes each
     table: bool = False  # functions are tables of values
     reach: int = 2
+    solving: bool = False  # the equations of the recipes are solved
     rank: int = 1  # of a projector, or the number of reflections in an orthogonal matrix
 
 
@@ -71,6 +75,8 @@ class Point(Generic[AnyFrame]):
         return max((index for terms in self.terms.values() for index in terms), default=0)
 
     def symbol(self, name: str) -> Any:
+        if name == BRANCH:
+            return self.root.number(1 if self.layout.rank % 3 < 2 else -1)
         if name not in self.values:
             recipe = self.plan.recipes[name]
             if name in self.layout.integers:
@@ -129,7 +135,7 @@ class Point(Generic[AnyFrame]):
     def _take(self, name: str, index: Hashable) -> Take:
         def take(part: Hashable, role: Role, shape: tuple[int, ...] = ()) -> Data:
             self.budget.spend(6 + prod(shape) * (3 if self.root.exact else 0))
-            return self.parameters.take((name, index, part), role, shape)
+            return self.parameters.take(Key(name, index, part), role, shape)
 
         return take
 
@@ -152,9 +158,18 @@ class Point(Generic[AnyFrame]):
                     return limit
             recipe, take = self.plan.recipes[name], self._take(name, index)
             term = self.plan.symbols[name].term
-            if not term.shape.sizes:
-                return self._number(recipe, take, limits)
-            return self._array(recipe, take, term, dict(reversed(limits)))
+            if term.shape.sizes:
+                value = self._array(recipe, take, term, dict(reversed(limits)))
+            else:
+                value = self._number(recipe, take, limits)
+            if self.layout.solving and self.plan.has_to_solve(name):
+                free = bool(term.shape.sizes) and recipe.form in ("vector", "matrix", "sphere")
+                self.root.done.pop(Node("dot", (term, term)), None)
+                value = solution(self.root, name, recipe.equations, start := value, free=free)
+                if not free and np.ndim(start) == 2 and start.shape == start.T.shape and is_symmetric(start):
+                    value = mirrored(value)
+                self.root.done.update(dict.fromkeys(recipe.equations, Truth.TRUE))
+            return value
         except Undefined as fault:  # of a hypothesis, and so no fault of the formula that asked
             raise Unknown(str(fault)) from None
         finally:

@@ -6,18 +6,22 @@ the law of a random variable, which hold by construction.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import NamedTuple
 
 from ledger.formula.language.declarations import Meant
+from ledger.formula.language.meaning import build
 from ledger.formula.language.statement import Statement
 from ledger.formula.language.terms import (
     HALF,
     NUMBER,
+    ONE,
     RELATIONS,
     ZERO,
     Node,
     add,
     call,
+    div,
     for_all,
     infinite,
     literal,
@@ -25,11 +29,15 @@ from ledger.formula.language.terms import (
     neg,
     num,
     says,
+    sub,
+    substitute,
+    sym,
     walk,
     zero_of,
 )
 
 CLASSES = ("regular", "convex", "strong", "smooth", "lipschitz")
+BRANCH = "#branch"  # 1 or -1: which root of a quadratic a point takes
 _FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "=="}
 _WHOLE = ("size", "natural", "integer")
 
@@ -49,6 +57,7 @@ class Recipe:
     kind: Meant  # of a value, a term or an outcome
     form: str  # the kind's name, or one that the hypotheses narrow it to
     bounds: list[Bound] = field(default_factory=list)
+    equations: list[Node] = field(default_factory=list)  # to solve for it, if they fail otherwise
     square: Node | None = None  # dot(x, x)
     axis: int | None = None  # its place among the vectors that have to be orthogonal
     classes: dict[str, Node] = field(default_factory=dict)  # of a function, each with its constant
@@ -99,6 +108,12 @@ def is_endless(claim: Node) -> bool:
     return claim.op == "ForAll" and bool(infinite(claim.args[2]))
 
 
+def has_series(claim: Node) -> bool:
+    """Whether it sums a sequence for ever, and so depends on how that is continued."""
+    sums = [part for part in walk(claim) if part.op == "Sum" and infinite(part.args[2])]
+    return any(part.op == "term" for part in walk(*sums))
+
+
 def signed_terms(node: Node, sign: int = 1) -> Iterator[tuple[int, Node]]:
     if node.op in ("add", "neg"):
         for arg in node.args:
@@ -132,6 +147,29 @@ def _isolations(claim: Node) -> Iterator[tuple[Node, str, Node]]:
         yield term, relation if sign > 0 else flipped, add(*rest) if rest else zero_of(term.shape)
 
 
+def _coefficients(node: Node, unknown: Node) -> list[Node] | None:
+    """Those of the rising powers of `unknown`, if the term is written as a polynomial in it."""
+    if unknown not in walk(node):
+        return [node]
+    if node is unknown:
+        return [ZERO, ONE]
+    squared = node.op == "pow" and literal(node.args[1]) == 2
+    if node.op not in ("add", "neg", "mul") and not squared:
+        return None
+    total = [ZERO if node.op in ("add", "neg") else ONE]
+    for arg in node.args[:1] * 2 if squared else node.args:
+        if (part := _coefficients(arg, unknown)) is None or len(total) > 3:
+            return None
+        if node.op in ("add", "neg"):
+            total = [
+                add(a, b if node.op == "add" else neg(b)) for a, b in zip_longest(total, part, fillvalue=ZERO)
+            ]
+        else:
+            pairs = [(i + j, mul(a, b)) for i, a in enumerate(total) for j, b in enumerate(part)]
+            total = [add(*(c for power, c in pairs if power == k)) for k in range(len(total) + len(part) - 1)]
+    return total
+
+
 def names_in(node: Node) -> set[str]:
     """The symbols and random variables that it mentions."""
     return {*node.free, *(part.name for part in walk(node) if part.op == "random")}
@@ -148,6 +186,8 @@ class Plan:
         self.hypotheses = [
             part for claim in statement.hypotheses for part in conjuncts(simplified(claim, done))
         ]
+        self.solved: list[Node] = []
+        self.hypotheses = [self._made_explicit(claim) for claim in self.hypotheses]
         self.recipes: dict[str, Recipe] = {}
         self.needs: dict[str, set[str]] = {}
         self.built_in: list[Node] = []  # facts that a recipe aims at, which a floating search can pass over
@@ -166,8 +206,11 @@ class Plan:
         ]
         self.integers = [name for name, symbol in self.symbols.items() if self._is_whole(name, symbol.kind)]
         for claim in sorted(self.hypotheses, key=lambda claim: _body(claim).op != "=="):
-            if self._narrows(claim) or self._bounds(claim):
+            if self._narrows(claim):
                 self.built_in.append(claim)
+            else:
+                self._bounds(claim)
+        self._assign_equations()
         self.aimed_at = [
             *facts,
             *(bound.source for recipe in self.recipes.values() for bound in recipe.bounds),
@@ -180,10 +223,13 @@ class Plan:
             for whole in symbol.facts
             for fact in conjuncts(whole)
         ]
+        self.built_in += self.solved
         self.nodes = list(walk(*self.conditions, *self.links))
         self.operations = {node.op for node in self.nodes}
         self.endless = [claim for claim in self.conditions if is_endless(claim)]
-        self.finite = [claim for claim in self.conditions if not is_endless(claim)]
+        self.finite = [claim for claim in self.conditions if not (is_endless(claim) or has_series(claim))]
+        self.on_series = [claim for claim in self.conditions if has_series(claim) and not is_endless(claim)]
+        self.links_on_series = [link for link, claim in enumerate(self.links) if has_series(claim)]
 
     def _is_whole(self, name: str, kind: Meant) -> bool:
         return kind.name in _WHOLE or says("integer", self.symbols[name].term) in self.hypotheses
@@ -213,6 +259,9 @@ class Plan:
         if name not in reached:
             self.needs[name] |= names_in(term)
         return name not in reached
+
+    def has_to_solve(self, name: str) -> bool:
+        return any(equation not in self.built_in for equation in self.recipes[name].equations)
 
     def is_sequence(self, name: str) -> bool:
         return self.symbols[name].kind.name == "sequence"
@@ -269,11 +318,82 @@ class Plan:
             return False
         return True
 
-    def _bounds(self, claim: Node) -> bool:
+    def _divided(self, isolation: tuple[Node, str, Node]) -> tuple[Node, str, Node]:
+        """With the factors that are plainly positive moved to the other side."""
+        product, relation, term = isolation
+        factors = list(product.args) if product.op == "mul" else []
+        factors.sort(
+            key=lambda factor: (not self._is_positive(factor), factor.op == "sym", factor.name.islower())
+        )
+        if not factors or not all(map(self._is_positive, factors[:-1])):
+            return isolation
+        return factors[-1], relation, div(term, mul(*factors[:-1]))
+
+    def _is_positive(self, node: Node) -> bool:
+        if node.op == "sym":
+            return node.name in self.symbols and self.symbols[node.name].kind.name in ("positive", "size")
+        if node.op == "num":
+            return node.ratio[0] > 0
+        return node.op in ("mul", "add", "inv") and all(map(self._is_positive, node.args))
+
+    def _made_explicit(self, claim: Node) -> Node:
+        """A recurrence that is linear or quadratic in its newest term, beside that term's formula.
+
+        The formula implies the recurrence, so the two under `or` say no more and no less than it does.
+        """
+        body = _body(claim)
+        if claim.op != "ForAll" or body.op != "==" or body.args[0].shape != NUMBER:
+            return claim
+        terms = [
+            part for part in walk(body) if part.op == "term" and shift(part.args[1], claim.name) is not None
+        ]
+        newest = max(terms, key=lambda term: shift(term.args[1], claim.name) or 0, default=None)
+        offset = newest and shift(newest.args[1], claim.name)
+        for target, _, term in _isolations(body):
+            if (
+                target in terms
+                and shift(target.args[1], claim.name) == offset
+                and _comes_after(target, term, claim.name)
+            ):
+                return claim
+        coefficients = newest and _coefficients(sub(*body.args), newest)
+        if not newest or not coefficients or len(coefficients) not in (2, 3):
+            return claim
+        formula = "-c/b" if len(coefficients) == 2 else "-b/(2*a) + branch*sqrt((b/(2*a))**2 - c/a)"
+        root = build(formula, branch=sym(BRANCH), **dict(zip("cba", coefficients, strict=False)))
+        explicit = claim.with_args((says("or", says("==", newest, root), body), *claim.args[1:]))
+        self.solved.append(explicit)
+        return explicit
+
+    def _assign_equations(self) -> None:
+        """Each equation that no bound meets goes to the last number in it, or else to the last array."""
+        met = [bound.source for recipe in self.recipes.values() for bound in recipe.bounds]
+        order = sorted(self.symbols, key=lambda name: self.symbols[name].term.shape == NUMBER)[::-1]
+        for claim in self.hypotheses:
+            if claim.op != "==" or claim in met:
+                continue
+            spheres = [v.name for side in claim.args if (v := _measured(side)) and claim in self.built_in]
+            for name in spheres or [name for name in order if claim not in self.built_in]:
+                term, recipe = self.symbols[name].term, self.recipes[name]
+                if (
+                    name not in claim.free
+                    or term.shape.sort not in ("number", "array")
+                    or name in self.integers
+                ):
+                    continue
+                defined = any(bound.relation == "==" for bound in recipe.bounds)
+                others = substitute(claim, {name: zero_of(term.shape)})
+                if not defined and self._may_use(name, others):
+                    recipe.equations.append(claim)
+                    break
+
+    def _bounds(self, claim: Node) -> None:
         variable = claim.name if claim.op == "ForAll" else ""
         body = _body(claim)
         choices = []
-        for target, relation, term in _isolations(body):
+        for target, relation, term in map(
+            self._divided, _isolations(body.args[0] if claim in self.solved else body)
+        ):
             name, offset = target.name, 0
             if target.op == "term":
                 name = target.args[0].name
@@ -296,8 +416,7 @@ class Plan:
         for _, name, bound in sorted(choices, key=lambda choice: choice[0], reverse=True):
             if self._may_use(name, bound.term, recursive=self.is_sequence(name)):
                 self.recipes[name].bounds.append(bound)
-                return False  # bounds may clash, so a search has to watch them
-        return False
+                return
 
 
 def _body(claim: Node) -> Node:

@@ -10,11 +10,11 @@ from flint import fmpq, fmpq_mat
 from ledger.formula.effort import Exhausted, Unknown
 from ledger.formula.refute.objects.arrays import entries, is_rational
 from ledger.formula.refute.objects.exact import Truth
-from ledger.formula.refute.objects.parameters import Block, Blocks, Role
+from ledger.formula.refute.objects.parameters import Block, Blocks, Key, Role
 from ledger.formula.refute.objects.trials import Trial
 
 Gaps = list[list[fmpq]]  # for each equation
-Direction = tuple[tuple[Hashable, int, int], ...]  # steps of a block's number, by its place
+Direction = tuple[tuple[Key, int, int], ...]  # steps of a block's number, by its place
 _STEP = fmpq(1, 64)
 _MOST_DIRECTIONS = 40
 
@@ -47,7 +47,7 @@ def repaired(broken: Trial, trial_of: Callable[[Blocks], Trial]) -> Blocks | Non
     return blocks
 
 
-def _solved(blocks: Blocks, keys: list[Hashable], gaps: Gaps, gaps_at: Callable[[Blocks], Gaps]) -> Blocks:
+def _solved(blocks: Blocks, keys: list[Key], gaps: Gaps, gaps_at: Callable[[Blocks], Gaps]) -> Blocks:
     residual = [gap for part in gaps for gap in part]
     slopes: dict[Direction, list[fmpq] | None] = {}
 
@@ -77,10 +77,10 @@ def _solved(blocks: Blocks, keys: list[Hashable], gaps: Gaps, gaps_at: Callable[
     raise Unknown("an equation could not be solved")
 
 
-def _groups(blocks: Blocks, keys: list[Hashable]) -> Iterator[list[Direction]]:
+def _groups(blocks: Blocks, keys: list[Key]) -> Iterator[list[Direction]]:
     """The directions within each block, then those of all blocks of each symbol, then single ones."""
-    by_block: dict[Hashable, list[Direction]] = {}
-    for key in sorted(keys[::-1], key=lambda key: blocks[key].role is not Role.FREE):
+    by_block: dict[Key, list[Direction]] = {}
+    for key in sorted(keys, key=lambda key: (blocks[key].role is not Role.FREE, -keys.index(key))):
         role, numbers = blocks[key]
         largest = max(range(len(numbers)), key=numbers.__getitem__)
         back = ((key, largest, -1),) * (role is Role.WEIGHT)  # weights keep their total
@@ -89,7 +89,7 @@ def _groups(blocks: Blocks, keys: list[Hashable]) -> Iterator[list[Direction]]:
         yield by_block[key]
     by_symbol: dict[Hashable, list[Direction]] = {}
     for key, directions in by_block.items():
-        by_symbol.setdefault((key[0], blocks[key].role), []).extend(directions)  # type: ignore[index]
+        by_symbol.setdefault((key.symbol, blocks[key].role), []).extend(directions)
     yield from by_symbol.values()
     yield from ([direction] for directions in by_block.values() for direction in directions[:4])
 

@@ -43,7 +43,7 @@ _FIRST_POINTS = (
     (2, "mixed"),
 )
 _STYLES = ("mixed", "small", "generic", "mixed", "sparse", "small", "wide")
-_DESCENT_LEVELS = (1, 2, 2, 3, 1, 4, 2, 3, 6, 2, 5, 9, 1, 2, 3, 4)
+_DESCENT_LEVELS = (1, 2, 2, 3, 1, 4, 2, 3, 6, 2, 5, 9, 1, 1, 2, 3, 1, 2, 1, 4, 2, 3)
 _LARGE_LEVELS = (7, 12, 20, 45, 130, 400)
 _STARTS, _STEPS, _MOST_PARAMETERS = 8, 18, 70
 
@@ -94,9 +94,9 @@ class ObjectSearch(Search):
             return self._staged((self._find_a_point, 600_000))
         return self._staged(
             (partial(self._sample, (1, 2, 1, 2, 3, 2, 3, 4), 120), 120_000),
-            (self._optimise, 520_000),
+            (self._optimise, 750_000),
             (partial(self._sample, (5, 6, 4, 8, 5, 7), 12), 60_000),
-            (self._sample_large, 130_000),
+            (self._sample_large, 200_000),
             (self._gather, 700_000),
             (self._estimate, 500_000),
         )
@@ -104,7 +104,7 @@ class ObjectSearch(Search):
     def support(self, link: int) -> Support:
         seen = self.evidence[link]
         points, sizes, shortfall = len(seen.points), sorted(seen.sizes), ""
-        if points < self._enough or seen.skipped > 4 * points:
+        if points < self._enough or (seen.skipped > 4 * points and not seen.estimated):
             where = f"only {points} allowed point{'s' * (points > 1)}" if points else "no allowed point"
             shortfall = f"It could be evaluated at {where}{f': {seen.obstacle}' * bool(seen.obstacle)}."
         scope = f"of size{f's {sizes[0]} to' * (len(sizes) > 1)} {sizes[-1]}" if sizes else ""
@@ -143,7 +143,16 @@ class ObjectSearch(Search):
         self, layout: Layout, blocks: Blocks, style: str = "small", *, only_if_false: bool = False
     ) -> Trial:
         trial = self._trial(layout, blocks, style).run(self.links, self.hint, only_if_false=only_if_false)
-        if trial.has_broken_equation:
+        if (
+            trial.has_broken_equation
+            and not layout.solving
+            and any(map(self.plan.has_to_solve, self.plan.symbols))
+        ):
+            solved = self._trial(layout._replace(solving=True), blocks | trial.blocks, style)
+            solved.run(self.links, self.hint, only_if_false=only_if_false)
+            if solved.allowed or (not solved.broken and solved.results):
+                return solved
+        if trial.has_broken_equation and not layout.solving:
             budget = Budget(_TRIAL_WORK // 3, self.meter)
             mended = repaired(
                 trial, lambda moved: Trial(self.plan, layout, moved, budget, self.random, style)
@@ -205,6 +214,9 @@ class ObjectSearch(Search):
     def _is_supported(self) -> bool:
         return self.allowed and all(len(self.evidence[link].points) >= self._enough for link in self.links)
 
+    def _is_mostly_unsettled(self) -> bool:
+        return all(self.evidence[link].skipped > 3 * len(self.evidence[link].points) for link in self.links)
+
     def _gather(self) -> None:
         """More points, where allowed ones are rare or dear."""
         self._sample((1, 2, 1, 2, 3), 600, lambda: self._is_supported() or len(self.unsettled) >= 30)
@@ -214,7 +226,7 @@ class ObjectSearch(Search):
             return
         for trial in self.unsettled[:30]:
             for link in self.links:
-                if self.meter.left > 0 and type(trial.results.get(link)) is Unknown:
+                if self.meter.left > 0 and trial.is_unsettled(link):
                     verdict, seen = (
                         seems_true(trial, link, Budget(_TRIAL_WORK, self.meter)),
                         self.evidence[link],
@@ -265,6 +277,11 @@ class ObjectSearch(Search):
             lacking = (reading.infeasibility == 0) & ~np.isfinite(reading.links).all(1)
         if steps and lacking.any() and not (self.valueless or self.statement.defined):
             self._record(self._tried(layout, land.rounded(rows[lacking.argmax()], TOLERANCES[-1])))
+        if 0 < land.width <= 12 and (not steps or "piecewise" in self.plan.operations):
+            for _ in range(8 if np.isfinite(reading.rooms).any() else 0):
+                reading = land.read(rows := land.bred(rows, reading))
+                if self._propose(land, rows, reading):
+                    break
         if not steps or not 0 < land.width <= _MOST_PARAMETERS:
             return
         alarms = 0
@@ -296,11 +313,7 @@ class ObjectSearch(Search):
     def _climb(self) -> None:
         """Without floating point: exact draws, and changes to those that leave the least room."""
         for level in (1, 2, 3, 1, 5, 2, 4, 8, 1, 2, 12, 30):
-            if (
-                self.meter.left < 0
-                or not self.allowed_points
-                or len(self.unsettled) > 3 * len(self.allowed_points) // 4
-            ):
+            if self.meter.left < 0 or not self.allowed_points or self._is_mostly_unsettled():
                 return
             layout, start = self.layouts.draw(self.random, level, self.meter), len(self.allowed_points)
             stop = self.meter.left - 50_000

@@ -106,11 +106,21 @@ def eigenspaces(matrix: Data) -> list[tuple[Data, Data]]:
 
 
 def lowest(matrix: Data) -> Data:
-    _, projector = eigenspaces(matrix)[0]
-    if not is_rational(matrix):
+    return lowest_with(matrix, identity(len(matrix), matrix))
+
+
+def lowest_with(matrix: Data, other: Data) -> Data:
+    """A unit eigenvector of both, for the least eigenvalue of the first."""
+    (_, projector), *_ = eigenspaces(matrix)
+    spaces = eigenspaces(other)
+    if not (is_rational(matrix) and is_rational(other)):
         raise Unknown("an eigenvector of an inexact matrix might not always be the same one")
-    column = next(column for column in projector if inner(column, column) > fmpq(1, 3 * len(matrix) + 1))
-    return column / ar.power(inner(column, column), fmpq(1, 2))
+    if (matrix @ other != other @ matrix).any():
+        raise Undefined("two matrices do not commute")
+    for column in (column for _, space in spaces for column in projector @ space):
+        if inner(column, column) > fmpq(1, 3 * len(matrix) + 1):
+            return column / ar.power(inner(column, column), fmpq(1, 2))
+    raise Unknown("an eigenvector could not be enclosed")
 
 
 def largest_singular_value(matrix: Data) -> Data:

@@ -14,13 +14,13 @@ import numpy as np
 from flint import fmpq
 
 from ledger.formula.effort import Exhausted, Unknown
-from ledger.formula.language.terms import Node, walk
-from ledger.formula.refute.objects.arrays import Data, Symbolic, entries, is_symbolic
+from ledger.formula.language.terms import Node, infinite, walk
+from ledger.formula.refute.objects.arrays import Data, Symbolic, entries, is_symbolic, signs
 from ledger.formula.refute.objects.exact import ExactFrame, Truth, compared
 from ledger.formula.refute.objects.frames import JETS
 from ledger.formula.refute.objects.points import Point
-from ledger.formula.refute.objects.ratios import Unknowns
-from ledger.formula.refute.objects.recipes import Bound, is_endless, shift
+from ledger.formula.refute.objects.ratios import Ratio, Unknowns
+from ledger.formula.refute.objects.recipes import Bound, has_series, is_endless, shift
 from ledger.formula.theory import arithmetic as ar
 
 _MOST_ATTEMPTS = 40
@@ -44,16 +44,73 @@ class Tail(NamedTuple):
 
 
 class _TailFrame(ExactFrame):
+    attempt: "_Attempt"  # of the outermost frame
+
     def sequence_index(self, node: Node) -> Data:
         value = self.value(node)
-        return value if isinstance(value, Symbolic) else super().sequence_index(node)
+        if not isinstance(value, Symbolic):
+            return super().sequence_index(node)
+        if not all(part.op in ("add", "neg", "mul") or self._is_whole(part) for part in walk(node)):
+            raise Unknown("an index may not be an integer")
+        return value
+
+    def _is_whole(self, node: Node) -> bool:
+        """The only symbols that vary here are indices."""
+        value = self.value(node) if node.op in ("sym", "num") else fmpq(1, 2)
+        return isinstance(value, Ratio) or (type(value) is fmpq and value.q == 1)
+
+    def accumulated(self, node: Node) -> Data:
+        """A sum up to the unknown index: its first terms, and others that are alike or of one sign."""
+        last = self.value(node.args[2])
+        if not isinstance(last, Ratio) or node.op != "Sum" or node.shape.sizes:
+            return super().accumulated(node)
+        attempt, first = _attempt_of(self), self.whole(node.args[1])
+        split = max(first, attempt.start + attempt.earliest)
+        count = last - split + 1
+        if -1 in signs(count) or ar.integer(_fixed(last - attempt.index)) is None:
+            raise Unknown("a later sum could not be bounded")
+        term = self.bind(node.name, attempt.unknowns.towards(fmpq(split), last + 1)).value(node.args[0])
+        if isinstance(term, Symbolic):
+            lean = signs(term)
+            term = attempt.unknowns.fresh("real" if {-1, 1} <= lean else "nonnegative") * (
+                1 if 1 in lean else -1
+            )
+        return self._head(node, first, split) + term * count
+
+    def _head(self, node: Node, first: int, stop: int) -> Data:
+        return ar.plus(
+            fmpq(0), *(self.at_index(node.name, k).value(node.args[0]) for k in range(first, stop))
+        )
+
+    def special(self, node: Node) -> Data:
+        """A series whose terms end up geometric."""
+        if node.op != "Sum" or node.shape.sizes or not has_series(node) or infinite(node.args[1]):
+            return super().special(node)
+        attempt, first, body = _attempt_of(self), self.whole(node.args[1]), node.args[0]
+        split = max(first, attempt.start)
+        lead, second = (self.at_index(node.name, split + step).value(body) for step in (0, 1))
+        this, following = (self.bind(node.name, attempt.index + step).value(body) for step in (0, 1))
+        ratio = fmpq(0) if ar.is_zero(lead) else _fixed(second) / _fixed(lead)
+        if type(ratio) is not fmpq or abs(ratio) >= 1 or signs(following - this * ratio) != {0}:
+            raise Unknown("a series of a sequence is known only if it ends up geometric")
+        return self._head(node, first, split) + lead / (1 - ratio)
 
     def jet(self, node: Node) -> Data:
         argument = self.value(node.args[1])
-        varying = next((entry for entry in entries(argument) if isinstance(entry, Symbolic)), None)
-        if varying is None or JETS[node.op] > 1 or not hasattr(varying, "unknowns"):
+        varying = next((entry for entry in entries(argument) if isinstance(entry, Ratio)), None)
+        if varying is None or JETS[node.op] > 1:
             return super().jet(node)
         return varying.unknowns.anything(self.point.extent(node))
+
+
+def _attempt_of(frame: _TailFrame) -> "_Attempt":
+    return frame.point.root.attempt  # type: ignore[no-any-return]
+
+
+def _fixed(value: Data) -> Data:
+    if isinstance(value, Symbolic):
+        raise Unknown("a later term could not be bounded")
+    return value
 
 
 def first_indices(point: Point[Data], last: int) -> Iterator[tuple[Node, int]]:
@@ -64,9 +121,18 @@ def first_indices(point: Point[Data], last: int) -> Iterator[tuple[Node, int]]:
         yield from ((claim, index) for index in range(first, max(first, last) + 1))
 
 
-def continuation(point: Point[ExactFrame], checked: int, hint: dict[str, Tail]) -> dict[str, Tail] | None:
-    """A tail for each sequence, given the hypotheses up to the index `checked`. `hint` is tried first."""
-    mentioned = {part.name for part in walk(*point.plan.endless)}
+def continuation(
+    point: Point[ExactFrame], checked: int, hint: dict[str, Tail]
+) -> tuple[dict[str, Tail], ExactFrame]:
+    """A tail for each sequence, and a frame that knows them.
+
+    The hypotheses are known to hold up to the index `checked`. `hint` is tried first.
+    """
+    plan = point.plan
+    mentioned = {
+        part.name
+        for part in walk(*plan.endless, *plan.on_series, *(plan.links[i] for i in plan.links_on_series))
+    }
     names = [name for name in point.terms if name in mentioned]
     for name in names:
         point.term(name, max(point.terms[name], default=0))
@@ -77,13 +143,13 @@ def continuation(point: Point[ExactFrame], checked: int, hint: dict[str, Tail]) 
     ways = [dict(zip(names, (tail for _, tail in way), strict=True)) for way in ranked[:_MOST_ATTEMPTS]]
     for tails in [hint] * bool(hint) + [way for way in ways if way != hint or not hint]:
         try:
-            if _Attempt(point, tails).succeeds(checked):
-                return tails
+            if (attempt := _Attempt(point, tails)).succeeds(checked):
+                return tails, attempt.root
         except Exhausted:
             raise
         except Unknown:
             continue
-    return None
+    raise Unknown("no way was found to continue the sequences for ever")
 
 
 def _options(point: Point[ExactFrame], name: str) -> Iterator[Tail]:
@@ -104,7 +170,7 @@ class _Attempt:
         self.tails, self.fixed = tails, point.terms
         self.point = copy(point)
         self.point.root = self.root = _TailFrame(self.point)
-        self.root.done = dict(point.root.done)
+        self.root.done, self.root.attempt = dict(point.root.done), self
         self.point.later = self.term
         self.unknowns = Unknowns(point.budget)
         offsets = [
@@ -115,7 +181,7 @@ class _Attempt:
         ]
         self.earliest = min(offsets, default=0)
         firsts = [point.root.whole(claim.args[1]) for claim in point.plan.endless]
-        self.start = max(point.horizon + 1 - self.earliest, *firsts)  # of the induction
+        self.start = max([point.horizon + 1 - self.earliest, *firsts])  # of the induction
         self.index = self.unknowns.fresh("nonnegative") + self.start
         self.decay = self.unknowns.towards(fmpq(1), fmpq(0))  # 2**(start - index)
         self.frames = {claim.name: self.root.bind(claim.name, self.index) for claim in point.plan.endless}
@@ -135,7 +201,14 @@ class _Attempt:
                 earlier = [self.term(name, self.start + j) for j in range(self.earliest, tail.rule.offset)]
                 if not self._in_range(name, [*earlier, self.term(name, self.index + tail.rule.offset)]):
                     return False
-        return all(self.frames[c.name].truth(c.args[0]) is Truth.TRUE for c in self.point.plan.endless)
+        plan = self.point.plan
+        for link in plan.links_on_series:
+            self.root.truth(plan.links[link])
+        later = [(self.frames[claim.name], claim.args[0]) for claim in plan.endless]
+        return all(
+            frame.truth(claim) is Truth.TRUE
+            for frame, claim in [*later, *product([self.root], plan.on_series)]
+        )
 
     def _ends(self, name: str) -> list[tuple[str, Data]]:
         first = self.term(name, self.start + self.earliest)
@@ -168,8 +241,10 @@ class _Attempt:
         if not later and index in self.fixed[name]:
             return self.fixed[name][index]
         offset = ar.integer(gap) if later and not is_symbolic(gap := index - self.index) else None
-        if name not in self.tails or (later and (offset is None or offset < self.earliest)):
+        if name not in self.tails or (later and -1 in signs(index - self.start - self.earliest)):
             raise Unknown("a later term could not be bounded")
+        if later and offset is None:
+            return self._somewhere(name, index)
         key = (name, offset if later else index, later)
         if key not in self.found:
             if key in self.open or len(self.open) > 50:
@@ -178,6 +253,16 @@ class _Attempt:
             self.found[key] = self._continued(*key)
             self.open.remove(key)
         return self.found[key]
+
+    def _somewhere(self, name: str, index: Data) -> Data:
+        """A term at no fixed distance from the unknown index."""
+        how, rule = self.tails[name]
+        if rule and signs(self.index + rule.offset - index) != {1}:
+            raise Unknown("a term is used before it is defined")
+        if rule:
+            return self._some_term(name)
+        value = self.term(name, self.start + self.earliest)
+        return value if how in ("last", "zero") else value * self.unknowns.towards(fmpq(1), fmpq(0))
 
     def _continued(self, name: str, place: int, later: bool) -> Data:
         """The term at an index, or if `later` at that distance from the unknown index."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import product
 from random import Random
 
 from ledger.formula.effort import Budget, Divergent, Exhausted, Undefined, Unknown
@@ -23,6 +24,7 @@ class Trial:
         self.plan, self.layout = plan, layout
         self.parameters = Rationals(blocks, random, style)
         self.point = Point(plan, layout, self.parameters, ExactFrame, budget)
+        self.frame = self.point.root  # which comes to know the later terms of the sequences
         self.results: dict[int, Result] = {}
         self.tails: dict[str, Tail] = {}
         self.broken: Node | None = None  # a hypothesis that was not shown
@@ -44,6 +46,12 @@ class Trial:
         claim = self.broken
         return claim is not None and (claim.args[0] if claim.op == "ForAll" else claim).op == "=="
 
+    def is_unsettled(self, link: int) -> bool:
+        result = self.results.get(link)
+        return result is Truth.OPEN or (
+            isinstance(result, Unknown) and not isinstance(result, Undefined | Divergent)
+        )
+
     def failing(self, links: Sequence[int]) -> int | None:
         return next((i for i in links if self.results.get(i) is Truth.FALSE), None) if self.counts else None
 
@@ -56,6 +64,8 @@ class Trial:
 
     def _run(self, links: Sequence[int], hint: dict[str, Tail], only_if_false: bool) -> bool:
         point, defined = self.point, self.plan.statement.defined
+        for name in filter(self.plan.has_to_solve, self.plan.symbols if self.layout.solving else ()):
+            point.symbol(name)  # which records that its equations hold
         if not all(self._shows(point.root, claim, claim) for claim in self.plan.finite):
             return False
         for link in range(len(self.plan.links)) if defined else links:
@@ -65,10 +75,11 @@ class Trial:
                 if defined and isinstance(fault, Undefined | Divergent):
                     return False
                 self.results[link] = fault
-        if only_if_false and Truth.FALSE not in self.results.values():
+        has_series = bool(self.plan.on_series or self.plan.links_on_series)
+        if only_if_false and Truth.FALSE not in self.results.values() and not has_series:
             return False
-        self.valued = all(isinstance(result, Truth) for result in self.results.values())
-        self.valued &= not any(self.results.get(i) is Truth.CLOSE and point.unfinished for i in self.results)
+        for name, index in product(point.terms, range(point.reach - 1 if has_series else 0)):
+            point.term(name, index)
         for name in self.plan.symbols:
             if name not in point.terms and not self.plan.symbols[name].kind.random:
                 point.symbol(name)
@@ -76,12 +87,14 @@ class Trial:
         for claim, index in first_indices(point, checked):
             if not self._shows(point.root.at_index(claim.name, index), claim.args[0], claim):
                 return False
-        if self.plan.endless:
-            tails = continuation(point, checked, hint)
-            if tails is None:
-                raise Unknown("no way was found to continue the sequences for ever")
-            self.tails = tails
-            hint.update(tails)
+        if self.plan.endless or has_series:
+            self.tails, self.frame = continuation(point, checked, hint)
+            hint.update(self.tails)
+            self.results |= {
+                link: self.frame.truth(self.plan.links[link]) for link in self.plan.links_on_series
+            }
+        self.valued = all(isinstance(result, Truth) for result in self.results.values())
+        self.valued &= not (point.unfinished and Truth.CLOSE in self.results.values())
         for function in point.functions:
             for margin in function.margins():
                 point.budget.spend(20)

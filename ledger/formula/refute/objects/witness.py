@@ -140,6 +140,7 @@ def place(trial: Trial) -> str:
 
 def counterexample(trial: Trial, link: int, remedies: Callable[[], tuple[str, ...]]) -> Counterexample:
     lines, frame, claim = list(_point(trial)), trial.point.root, trial.plan.links[link]
+    frame = trial.frame if link in trial.plan.links_on_series else frame
     original = trial.plan.statement.links[link].claim
     while claim.op in ("ForAll", "and"):
         if claim.op == "and":
