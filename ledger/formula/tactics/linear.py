@@ -36,7 +36,10 @@ def _refute(proof: Proof, claim: Node) -> None:
 
 
 def _has_only_numbers(view: Polynomials, known: Known) -> bool:
-    return all(atom.op not in ("dot", "apply") for atom in view.ring.atoms_of(known.polynomial))
+    return all(
+        atom.op not in ("dot", "apply")
+        for atom in (*view.ring.atoms_of(known.polynomial), *view.radicands([known]))
+    )
 
 
 def _products(view: Polynomials, knowns: Sequence[Known]) -> list[Known]:
