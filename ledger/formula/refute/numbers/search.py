@@ -100,7 +100,9 @@ class NumberSearch(Search):
         if all(other.has_value for other in others):
             return True
         if not any(other.result == "undefined" or other.diverges for other in others):
-            trial.doubt = f"It fails {witness(place, reading)}, where another line could not be evaluated"
+            trial.tally.doubt = (
+                f"It fails {witness(place, reading)}, where another line could not be evaluated"
+            )
         return False
 
     def _counterexample(self, trial: Trial, place: Place, reading: Reading) -> Counterexample:
@@ -133,8 +135,10 @@ class NumberSearch(Search):
                 self.trials[0].search_for_values(lambda: self.allowed)
         except _Found as found:
             return found.counterexample
-        if not self.allowed and (not self.seems_allowed or any(trial.is_barren for trial in self.trials)):
-            cause = next((trial.lack for trial in self.trials if trial.lack), "")
+        if not self.allowed and (
+            not self.seems_allowed or any(trial.tally.is_barren for trial in self.trials)
+        ):
+            cause = next((trial.tally.lack for trial in self.trials if trial.tally.lack), "")
             self.impossible = (
                 f"The formula has no value anywhere that it was tried: {cause}. Mend it, or its domain."
             )

@@ -1,6 +1,5 @@
-"""The search of one proposition on one region, and the tally that it leaves when it finds nothing."""
+"""The search of one proposition on one region."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -33,14 +32,13 @@ from ledger.formula.refute.numbers.gauge import Gauge, Measure
 from ledger.formula.refute.numbers.integers import rare_integers
 from ledger.formula.refute.numbers.places import Coordinate, complex_number, parts, rounded, witness
 from ledger.formula.refute.numbers.region import Region
+from ledger.formula.refute.numbers.tally import FEWEST_POINTS, Tally, held
 from ledger.formula.refute.protocol import Support
 from ledger.formula.theory import arithmetic as ar
 
 _LIGHT, _HEAVY = (128, 512, 2048), (96, 192)  # precisions, without and with integrals, series or limits
 _DEEP = (1024, 4096, 16384)
-_FEWEST_POINTS = 3
 _MAX_SWITCHES = 16
-_ABSORBED = "The sides agree, but a term is too small to show at the precision reached. State it separately."
 Stream = Iterable[Place | None]  # None marks work that gave no point
 Observer = Callable[["Trial", Place, Measure], None]
 
@@ -65,14 +63,8 @@ class Trial:
         ):
             self._take_short_cuts()
         self.seen: set[tuple[object, ...]] = set()
-        self.tally: Counter[str] = Counter()
-        self.ordinary: Counter[str] = Counter()
-        self.clean = 0  # supporting points at which no term was lost to rounding
-        self.digits: int | None = None
-        self.estimated = self.searched = False
-        self.doubt = self.tie = self.obstacle = self.lack = ""
+        self.tally, self.searched = Tally(), False
         self.closest: list[tuple[float, Place]] = []
-        self.unresolved: list[Place] = []  # where more digits might show a difference
         self.first: tuple[Measure, int] | None = None  # and the work that it took
 
     @cached_property
@@ -103,33 +95,11 @@ class Trial:
 
     def record(self, place: Place, measure: Measure, *, ordinary: bool = False) -> None:
         measure = self._as_meant(measure)
-        reading, result = measure.reading, measure.reading.result
-        if result == "touches":
-            if ordinary:
-                self.tie = self.tie or f"The sides cannot be told apart, {witness(place, reading)}"
-            result, reading.reason = "unknown", "the sides could not be told apart"
-        elif result == "agrees" and (reading.digits or 0) < ENOUGH_DIGITS:
-            result, reading.reason = (
-                "unknown",
-                f"the sides were resolved to only {reading.digits or 0} digits",
-            )
-        if reading.result == "touches" or (reading.result == "agrees" and reading.absorbed):
-            self.unresolved.append(place)
-        self.tally[result] += 1
-        self.ordinary[result] += ordinary
+        self.tally.add(place, measure, ordinary=ordinary)
         self.observe(self, place, measure)
-        if result == "suspect":
-            where = f", {witness(place, reading)}" if reading.sides else ""
-            self.doubt = self.doubt or reading.reason + where
-        elif result == "undefined":
-            self.lack = self.lack or reading.reason
-        elif result == "unknown":
-            self.obstacle = self.obstacle or reading.reason
-        elif result != "fails":
-            self.clean += result == "holds" or not reading.absorbed
-            self.estimated |= measure.estimated
-            if reading.digits is not None:
-                self.digits = min(reading.digits, self.digits or reading.digits)
+
+    def support(self) -> Support:
+        return self.tally.support(few_suffice=not self.claim.free or self.region.is_discrete)
 
     def visit(self, places: Stream, work: int, *, ordinary: bool = False, heavy: bool = False) -> None:
         """Try these points in turn, until the work is spent."""
@@ -173,10 +143,10 @@ class Trial:
             ordinary=True,
             heavy=heavy,
         )
-        if self._held(self.ordinary) < _FEWEST_POINTS and not self.ordinary["unknown"]:
+        if held(self.tally.ordinary) < FEWEST_POINTS and not self.tally.ordinary["unknown"]:
             self.visit(list(region.anchors), 600_000, ordinary=True, heavy=heavy)
             self.visit(region.near(points.small(24)), 600_000, ordinary=True, heavy=heavy)
-        if heavy and not self._held(self.ordinary) and self.ordinary["unknown"]:
+        if heavy and not held(self.tally.ordinary) and self.tally.ordinary["unknown"]:
             self.visit(region.among(points.edges()), 200_000, heavy=True)
             self.visit(region.near(points.small(6)), 400_000, heavy=True)
             return
@@ -187,7 +157,7 @@ class Trial:
         self.visit(self._stationary(), 30_000, ordinary=True)
         if any(node.op in ("Sum", "Product") and node.args[2].free for node in walk(self.claim)):
             self.visit(region.among(points.long_ranges()), 200_000, heavy=True)
-        for place in self.unresolved[:3]:
+        for place in self.tally.unresolved[:3]:
             self.observe(
                 self, place, self._as_meant(self.gauge.at(place, (2048, 8192), Budget(50_000), 10**6))
             )
@@ -301,7 +271,9 @@ class Trial:
             if strict and bisection.pinch and self.region.admits(bisection.pinch):
                 reading = self.gauge.at(bisection.pinch, (128,), Budget(20_000)).reading
                 if reading.gap is not None and reading.gap * 10**8 < 1:
-                    self.tie = f"The sides may touch, close to the point {witness(bisection.pinch, reading)}"
+                    self.tally.tie = (
+                        f"The sides may touch, close to the point {witness(bisection.pinch, reading)}"
+                    )
 
     def _beyond_kinks(self) -> Iterator[Place | None]:
         """A point on each side of each kink."""
@@ -329,31 +301,6 @@ class Trial:
                             margin, place, moved = _margin(measure.reading), trial, True
                 budget.left -= 20
                 step = step if moved else step / 4
-
-    @staticmethod
-    def _held(tally: Counter[str]) -> int:
-        return tally["holds"] + tally["agrees"]
-
-    @property
-    def is_barren(self) -> bool:
-        """Whether it had a value at no point, and certainly none at most."""
-        return not (self._held(self.tally) or self.doubt) and 2 * self.tally["undefined"] > self.tally.total()
-
-    def support(self) -> Support:
-        held, unknown = self._held(self.tally), self.tally["unknown"]
-        if self.tie:
-            shortfall = f"{self.tie}."
-        elif held < min(_FEWEST_POINTS, 1 + unknown) or self._held(self.ordinary) < self.ordinary["unknown"]:
-            obstacle = self.obstacle or self.lack or "no allowed point was found"
-            shortfall = f"It was neither proved nor refuted, and too little could be evaluated: {obstacle}."
-        elif held < _FEWEST_POINTS and self.claim.free and not self.region.is_discrete:
-            shortfall = "It was neither proved nor refuted, and too few allowed points were found."
-        elif not self.clean:
-            shortfall = _ABSORBED
-        else:
-            shortfall = ""
-        doubt = self.doubt and f"{self.doubt}."
-        return Support(held, shortfall, doubt, skipped=unknown, digits=self.digits, estimated=self.estimated)
 
 
 def _more_switches(node: Node) -> list[Node]:
