@@ -11,9 +11,13 @@ from ledger.check.finding import Finding
 from ledger.check.formulas import from_decision
 from ledger.check.operands import shown
 from ledger.formula.from_sympy import decide_equal
+from ledger.formula.from_sympy_matrices import decide_matrices_equal, has_matrix_symbols
 
 _PRODUCTS_ONLY = {"power_base": False, "power_exp": False, "log": False}
-_UNLIKE_MATRICES = "the matrices differ once multiplied out. Compare `as_explicit()` at a fixed size."
+_UNLIKE_MATRICES = (
+    "the matrices are not rational expressions, and differ once multiplied out."
+    " Compare `as_explicit()` at a fixed size."
+)
 _BINDERS = (sympy.Integral, sympy.Derivative, sympy.Limit, sympy.Sum, sympy.Product)
 _ELEMENTARY = ("exponential", "trigonometric", "hyperbolic", "complexes", "miscellaneous")
 
@@ -22,9 +26,12 @@ def equal_expressions(x: Any, y: Any, same: Finding) -> Finding | None:
     """`same` if they are alike in form, and None if one is no expression."""
     if not all(isinstance(side, sympy.Expr | int | Fraction) for side in (x, y)):
         return same if type(x) is type(y) and x == y else None
-    if all(isinstance(side, sympy.MatrixExpr) for side in (x, y)):
-        if x.shape == y.shape and x.expand(**_PRODUCTS_ONLY) == y.expand(**_PRODUCTS_ONLY):
-            return same
+    are_matrices = all(isinstance(side, sympy.MatrixExpr) for side in (x, y))
+    if are_matrices and x.shape == y.shape and x.expand(**_PRODUCTS_ONLY) == y.expand(**_PRODUCTS_ONLY):
+        return same
+    if has_matrix_symbols(x, y) and (decision := decide_matrices_equal(x, y)):
+        return from_decision(decision)
+    if are_matrices:
         return Finding("inconclusive", detail=_UNLIKE_MATRICES)
     finding = from_decision(decide_equal(x, y))
     if finding.outcome == "passed" and (doubt := _doubt(sympy.Tuple(x, y))):

@@ -44,23 +44,23 @@ _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": 
 _STATED = ("complex", "real", "integer", *_SIGNS)  # with any other assumption, a symbol ranges over less
 
 
-def decide_equal(a: Any, b: Any) -> Decision:
+def decide_equal(a: Any, b: Any, translator: "Translator | None" = None) -> Decision:
     """Whether two scalars are equal for all values that their symbols' assumptions allow.
 
     >>> x = sympy.Symbol("x")
     >>> decide_equal((x + 1) ** 2, x**2 + 2 * x + 1).grade
     'exact'
     """
-    translator = _Translator()
+    translator = translator or Translator()
     try:
         left = translator.side(a)
         right = translator.node(b) if infinite(left) and b in _ENDS else translator.side(b)
-    except _Untranslatable as cause:
+    except Untranslatable as cause:
         return Decision("inconclusive", message=f"{cause} is not a finite, exact, commutative scalar.")
     except RecursionError:
         return Decision("inconclusive", message="The expression nests too deeply.")
     claim = says("==", left, right)
-    symbols = {name: translator.symbols[name] for name in sorted(claim.free)}
+    symbols = {name: translator.symbols[name] for name in translator.names_in(claim)}
     signs = tuple(sign for name in symbols for sign in translator.signs[name])
     decision = _decided(Statement(symbols, signs, (Link("", claim, claim),), True, {"formula": []}))
     if translator.widened and decision.outcome == "refuted":
@@ -84,17 +84,24 @@ def _decided(statement: Statement) -> Decision:
     return decide(statement, advise=False)
 
 
-class _Untranslatable(Exception):
+class Untranslatable(Exception):
     pass
 
 
-class _Translator:
+class Translator:
     def __init__(self) -> None:
         self.symbols: dict[str, Declared] = {}
         self.signs: dict[str, list[Node]] = {}
         self.widened = ""
         self.done: dict[Any, Node] = {}
         self.labels: dict[Any, str] = {}
+
+    def kind_of(self, symbol: Any) -> str:
+        return "integer" if symbol.is_integer else "real" if symbol.is_real else "complex"
+
+    def names_in(self, claim: Node) -> list[str]:
+        """Of the statement's symbols, in the order in which they are declared."""
+        return sorted(claim.free)
 
     def side(self, value: Any) -> Node:
         if isinstance(value, int | Fraction):
@@ -103,12 +110,12 @@ class _Translator:
 
     def node(self, expr: Any) -> Node:
         if expr not in self.done:
-            self.done[expr] = self._translate(expr)
+            self.done[expr] = self.translate(expr)
         return self.done[expr]
 
-    def _translate(self, expr: Any) -> Node:
+    def translate(self, expr: Any) -> Node:
         if not isinstance(expr, sympy.Expr) or expr.is_commutative is False or expr.is_Matrix:
-            raise _Untranslatable(expr)
+            raise Untranslatable(expr)
         if expr.is_Rational:
             return num(int(expr.p), int(expr.q))
         if type(expr) in _ARITHMETIC:
@@ -118,7 +125,7 @@ class _Translator:
         if expr in _CONSTANTS:
             return _CONSTANTS[expr]
         if expr.is_Number or expr is sympy.zoo or isinstance(expr, sympy.Order | sympy.AccumBounds):
-            raise _Untranslatable(expr)
+            raise Untranslatable(expr)
         name = type(expr).__name__
         if type(expr) is getattr(sympy, name, None):
             if name in ("Sum", "Product", "Integral", "Limit", "Derivative"):
@@ -132,10 +139,10 @@ class _Translator:
                 values = {f"x{place}": self.node(arg) for place, arg in enumerate(args)}
                 return build(f"{name}({', '.join(values)})", **values)
         if isinstance(expr, AppliedUndef):
-            return Node("smooth", tuple(map(self.node, expr.args)), self._label(expr.func))
+            return Node("smooth", tuple(map(self.node, expr.args)), self.label(expr.func))
         return self._opaque(expr)
 
-    def _label(self, thing: Any) -> str:
+    def label(self, thing: Any) -> str:
         """A name of its own for each thing, even for two that print alike."""
         if thing not in self.labels:
             label = str(thing)[:60].replace("∂", "d").replace("#", "")
@@ -148,7 +155,7 @@ class _Translator:
         """An unknown function of the expression's free symbols."""
         parts = {part for free in expr.free_symbols for part in sympy.preorder_traversal(free)}  # into an Idx
         symbols = sorted((s for s in parts if isinstance(s, sympy.Symbol)), key=sympy.default_sort_key)
-        return Node("opaque", tuple(map(self.node, symbols)), self._label(expr))
+        return Node("opaque", tuple(map(self.node, symbols)), self.label(expr))
 
     def _binder(self, name: str, expr: Any) -> Node | None:
         if name == "Limit":
@@ -177,11 +184,12 @@ class _Translator:
         return node
 
     def _symbol(self, symbol: Any) -> Node:
-        name = self._label(symbol)
+        name = self.label(symbol)
         x = sym(name)
-        kind = "integer" if symbol.is_integer else "real" if symbol.is_real else "complex"
+        kind = self.kind_of(symbol)
         meant = read_kind(written(kind), Reader({}))
-        self.symbols[name] = Declared(x, meant, tuple(meant.facts_of(x)), Domain(kind))  # type: ignore[arg-type]
+        domain = Domain("integer", ONE) if kind == "size" else Domain(kind)  # type: ignore[arg-type]
+        self.symbols[name] = Declared(x, meant, tuple(meant.facts_of(x)), domain)
         self.signs[name] = [
             says(order, x, ZERO) for fact, order in _SIGNS.items() if getattr(symbol, f"is_{fact}")
         ]

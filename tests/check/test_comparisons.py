@@ -27,7 +27,7 @@ def test_arrays_and_lists_are_judged_alike_and_by_the_definition(values, rtol, a
     assert in_order == all(x < y for x, y in values)
 
 
-def test_matrix_expressions_are_equal_only_if_they_multiply_out_alike():
+def test_matrix_expressions_are_decided_for_every_size():
     n = sympy.Symbol("n", integer=True, positive=True)
     a, b = sympy.MatrixSymbol("A", n, n), sympy.MatrixSymbol("B", n, n)
     assert equal((a * b).T, b.T * a.T).outcome == "passed"
@@ -37,9 +37,9 @@ def test_matrix_expressions_are_equal_only_if_they_multiply_out_alike():
         ((a + b) ** 2, a * a + 2 * a * b + b * b),
         ((a * b) ** 2, a**2 * b**2),
         ((a * b).inv(), a.inv() * b.inv()),
-        (sympy.ZeroMatrix(n, n), sympy.ZeroMatrix(n, 1)),
     ):
-        assert equal(*false).outcome == "inconclusive"
+        assert equal(*false).outcome == "refuted"
+    assert equal(sympy.ZeroMatrix(n, n), sympy.ZeroMatrix(n, 1)).outcome == "inconclusive"
 
 
 @pytest.mark.parametrize("components", [1, 5])

@@ -1,23 +1,29 @@
 """Carry out each Derivative and Gradient, so that the other tactics see none."""
 
+from contextlib import suppress
+
 from ledger.formula.kernel.calculus import slope_at
 from ledger.formula.kernel.normal import Word
+from ledger.formula.kernel.refusal import Rejected
 from ledger.formula.kernel.rules import HOLE
+from ledger.formula.kernel.values import has_value
 from ledger.formula.language.meaning import build
 from ledger.formula.language.shapes import make
 from ledger.formula.language.terms import NUMBER, Node, add, scale, sub, sym, variable_of, walk, zero_of
 from ledger.formula.tactics.logic import outer_parts
 from ledger.formula.tactics.matrices.identities import square_known_norms
 from ledger.formula.tactics.matrices.words import FORMS, flipped, term_of, word_in
-from ledger.formula.tactics.proof import Proof, Stuck, solve
+from ledger.formula.tactics.proof import Proof, Stuck
 
 _DERIVATIVES = ("Derivative", "Gradient")
 
 
-def by_differentiating(proof: Proof, claim: Node) -> None:
+def differentiate(proof: Proof, claim: Node) -> bool:
     if not carry_out_derivatives(proof, claim, *proof.context.facts):
-        raise Stuck
-    solve(proof, claim)
+        return False
+    # A later rewriting may change a derivative's body, and with it what is evident about the claim.
+    proof.attempt(has_value(claim), lambda *_: None)
+    return True
 
 
 def carry_out_derivatives(proof: Proof, *terms: Node) -> bool:
@@ -29,7 +35,8 @@ def carry_out_derivatives(proof: Proof, *terms: Node) -> bool:
             normal = proof.context.normal
             if part in proof.context.valued and normal.key(part) in normal.rules:
                 continue
-            carry_out(proof, part)
+            with suppress(Stuck, Rejected):
+                carry_out(proof, part)
     return proof.context.normal is not before
 
 

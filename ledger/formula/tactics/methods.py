@@ -97,6 +97,19 @@ def relates_powers(proof: Proof, claim: Node) -> bool:
     return (is_comparison(claim) or equates_arrays(proof, claim)) and mentions("matrix_power")(proof, claim)
 
 
+def has_fixed_sizes(claim: Node) -> bool:
+    sizes = [size for node in walk(claim) if node.shape.sort == "array" for size in node.shape.sizes]
+    return bool(sizes) and not any(size.names for size in sizes)
+
+
+def equates_entries(proof: Proof, claim: Node) -> bool:
+    return equates_arrays(proof, claim) and has_fixed_sizes(claim)
+
+
+def compares_entries(_: Proof, claim: Node) -> bool:
+    return is_comparison(claim) and has_fixed_sizes(claim)
+
+
 def compares_determinants(proof: Proof, claim: Node) -> bool:
     return is_comparison(claim) and mentions("det")(proof, claim)
 
@@ -177,18 +190,24 @@ LIGHT, QUICK, THOROUGH = Effort
 # fmt: off
 METHODS = (
     Method("logic:by_form", "", LIGHT, is_a("and", "or", "ForAll", "surely", "defined", "not")),
-    Method("derivatives:by_differentiating", "differentiation", LIGHT,
-           mentions("Derivative", "Gradient", facts=True)),
+    Method("derivatives:differentiate", "differentiation", LIGHT,
+           mentions("Derivative", "Gradient", facts=True), prepares=True),
     Method("taylor:by_taylor", "Taylor's theorem", LIGHT, is_a("bounded")),
     Method("entrywise:move_factors", "", LIGHT, relates_entrywise_products, prepares=True),
     Method("powers:simplify_powers", "", LIGHT, once("powers", relates_powers), prepares=True),
     Method("matrices.identities:by_cofactors", "matrix algebra", LIGHT, equates_with_matrices,
            (100_000, 200_000, 1_500_000)),
+    Method("matrices.entries:by_entries", "entries", QUICK, equates_entries, (0, 300_000, 3_000_000)),
     Method("matrices.definite:by_construction", "", LIGHT, is_a("psd")),
-    Method("matrices.invertibility:by_invertibility", "", LIGHT, compares_determinants),
+    Method("matrices.invertibility:sign_determinants", "", LIGHT, compares_determinants, prepares=True),
+    Method("matrices.entries:write_out_fixed_sizes", "entries", QUICK, once("entries", compares_entries),
+           prepares=True),
     Method("matrices.invertibility:by_null_vector", "", LIGHT, says_invertible,
-           (100_000, 200_000, 1_500_000)),
-    Method("matrices.identities:by_simplifying", "matrix algebra", LIGHT, compares_with_matrices),
+           (100_000, 120_000, 1_500_000)),
+    Method("matrices.determinants:expand_determinants", "the laws of determinants", LIGHT,
+           once("determinants", compares_determinants), prepares=True),
+    Method("matrices.identities:simplify_forms", "matrix algebra", LIGHT, compares_with_matrices,
+           prepares=True),
     Method("matrices.spectrum:by_test_vector", "", LIGHT, is_a("psd")),
     Method("functions.identities:by_identities", "the laws of its functions", LIGHT, equates_functions,
            (150_000, 300_000, 1_500_000)),
@@ -212,11 +231,14 @@ METHODS = (
            (0, 100_000, 500_000)),
     Method("sums:by_terms", "comparing terms", QUICK, once("terms", relates_sums), (0, 60_000, 400_000)),
     Method("induction:by_induction", "induction", QUICK, once("induction", counts), (0, 300_000, 2_000_000)),
-    Method("matrices.norms:by_norm_bounds", "bounds on norms", QUICK, bounds_norms,
+    Method("matrices.norms:by_norm_bounds", "bounds on norms", QUICK, once("norms", bounds_norms),
            (0, 120_000, 1_000_000)),
     Method("logic:by_kinks", "cases", LIGHT, has_kinks),
-    Method("matrices.spectrum:by_extreme_eigenvalues", "", LIGHT, has_extremes),
-    Method("matrices.forms:by_instances", "quadratic forms", LIGHT, compares_with_matrices),
+    Method("matrices.spectrum:by_eigenvectors", "eigenvectors", LIGHT, once("eigenvectors", has_extremes)),
+    Method("matrices.spectrum:state_bounds", "", LIGHT, has_extremes, prepares=True),
+    Method("matrices.forms:state_instances", "quadratic forms", LIGHT, compares_with_matrices, prepares=True),
+    Method("linear:by_linear_combination", "combining the hypotheses", LIGHT, compares_with_matrices,
+           (30_000, 60_000, 400_000)),
     Method("matrices.hermitian:by_hermitian_squares", "a sum of Hermitian squares", QUICK,
            compares_with_matrices, (0, 250_000, 3_000_000)),
     Method("vectors:by_vanishing_norm", "", QUICK, equates_arrays),

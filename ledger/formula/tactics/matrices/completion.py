@@ -124,10 +124,19 @@ class Algebra:
             for use in self.uses_in(form.op, word_in(form)):
                 value = self.closed_value(use)
                 share = ring.quotient(ring.current(value.top) // ring.atom(form).top, value.bottom)
-                if share.rational() and form not in (value - share * ring.atom(form)).atoms():
+                given = {atom for factor in use.relation.array.values() for atom in factor.atoms()} - {form}
+                others = [
+                    x for x in (value - share * ring.atom(form)).atoms() if x.op in FORMS and x not in given
+                ]
+                if share.rational() and all(self._form_order(x) < self._form_order(form) for x in others):
                     self._forms[form] = use._replace(factor=share**-1), value * share**-1
                     break
         return self._forms[form]
+
+    def _form_order(self, form: Node) -> tuple[int, int, list[tuple[int, int, int, bool]]]:
+        word = word_in(form)
+        turns = range(len(word) if form.op == "trace" else 1)
+        return min(self.order(x[i:] + x[:i]) for x in (word, flipped(self.normal, word)) for i in turns)
 
     def uses_in(self, closing: str, word: Word) -> Iterator[Use]:
         """Each place where a rule applies to an inner product, or to any rotation of a trace."""
@@ -163,9 +172,9 @@ class Algebra:
     def _queue(self, weight: int, uses: list[Use], shape: Shape) -> None:
         heappush(self._pending, (weight, next(self._tickets), uses, shape))
 
-    def grow(self, heaviest: int) -> bool:
-        """Find one more rule, from an overlap of at most this weight. False if there is none."""
-        while self._pending and self._pending[0][0] <= heaviest:
+    def grow(self, heaviest: int, reserve: int) -> bool:
+        """Find one more rule from an overlap of at most this weight, unless only `reserve` work is left."""
+        while self._pending and self._pending[0][0] <= heaviest and self.normal.ring.budget.left > reserve:
             *_, uses, shape = heappop(self._pending)
             array = self.normal.total(item for use in uses for item in self._value(use).items())
             array, taken = self.reduced(array)

@@ -19,7 +19,7 @@ from ledger.formula.tactics.matrices.words import (
 )
 from ledger.formula.tactics.proof import Effort, Proof, Stuck, Tactic
 
-_FACTORED = {
+FACTORED = {
     "matmul": ("determinant.product", "AB"),
     "transpose": ("determinant.transpose", "A"),
     "scale": ("determinant.multiple", "cA"),
@@ -186,7 +186,7 @@ def _invert(proof: Proof, matrix: Node) -> None:
             if _is_definite(proof, part) and is_semidefinite(proof, add(*args[:place], *args[place + 1 :])):
                 _exceeds(proof, matrix, part)
                 return
-    elif op in _FACTORED:
+    elif op in FACTORED:
         if not all(is_square(arg) and _is_built_invertible(proof, arg) for arg in args if arg.shape.sizes):
             raise Stuck
         equation = factor_determinant(proof, matrix)
@@ -197,7 +197,7 @@ def _invert(proof: Proof, matrix: Node) -> None:
 
 def factor_determinant(proof: Proof, matrix: Node) -> Node:
     """Cite the law for the determinant of a product, a multiple, a transpose, an inverse or a power."""
-    name, symbols = _FACTORED[matrix.op]
+    name, symbols = FACTORED[matrix.op]
     sign = {"c": MINUS_ONE} if matrix.op == "neg" else {}
     return proof.lemma(name, **dict(zip(symbols, matrix.args, strict=True)), **sign)[0]
 

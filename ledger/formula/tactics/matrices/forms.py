@@ -26,7 +26,7 @@ from ledger.formula.tactics.matrices.words import (
     shape_of,
     word_in,
 )
-from ledger.formula.tactics.proof import Proof, Stuck, solve
+from ledger.formula.tactics.proof import Proof, Stuck
 
 _MOST_WEIGHTS, _MOST_TRIED = 12, 12
 
@@ -155,19 +155,13 @@ def term_at(word: Word, shape: Shape) -> Node:
     return word_term(word) if word else identity(shape.sizes[0])
 
 
-def by_instances(proof: Proof, claim: Node) -> None:
-    """Take each weight wherever that speaks of the numbers at hand, and go on with those."""
-    proof.ensure_value(claim)
-    if not state_instances(proof, claim):
-        raise Stuck
-    solve(proof, claim)
-
-
 def state_instances(proof: Proof, claim: Node) -> bool:
+    """Take each weight wherever that speaks of the numbers at hand."""
+    proof.ensure_value(claim)
     forms, progress = Forms(proof, claim), False
     nonlinear = _multiplied_forms(forms)
     for atom in forms.atoms:  # no eigenvalue of a semidefinite matrix exceeds the trace
-        if atom.op == "trace" and (atom in nonlinear or any(other.op == "dot" for other in forms.atoms)):
+        if atom.op == "trace" and (atom in nonlinear or any(map(is_vector, forms.letters))):
             for matrix in _rotations(atom):
                 bound = build("trace(A)*J >> A", A=matrix, J=identity(matrix.shape.sizes[0]))
                 if not proof.holds(bound) and is_semidefinite(proof, matrix):

@@ -94,6 +94,7 @@ class _Program:
         forms, normal = self.forms, self.forms.normal
         words = [(shape, word) for shape, found in forms.words().items() for word in found]
         inside = [atom for matrix in self.matrices for word in normal.array(matrix) for atom, _ in word]
+        inside += [atom for lead in forms.algebra.rules for atom, _ in lead]
         alphabet = [x for x in dict.fromkeys([*forms.letters, *inside]) if not is_vector(x)]
         before = list(
             dict.fromkeys(w for x in alphabet for w in (((x, False),), flipped(normal, ((x, False),))))

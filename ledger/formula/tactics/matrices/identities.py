@@ -10,9 +10,9 @@ from ledger.formula.language.terms import FALSE, HALF, ZERO, Node, says, size_te
 from ledger.formula.tactics.logic import outer_parts, relations
 from ledger.formula.tactics.matrices.completion import Algebra
 from ledger.formula.tactics.matrices.definite import semidefinite_facts, sign_forms
-from ledger.formula.tactics.matrices.laws import algebra_for, growth, multiply_powers
+from ledger.formula.tactics.matrices.laws import algebra_for, growth
 from ledger.formula.tactics.matrices.words import FORMS, is_matrix, word_in
-from ledger.formula.tactics.proof import Proof, Stuck, solve
+from ledger.formula.tactics.proof import Proof, Stuck
 from ledger.formula.tactics.substitution import substitute_equations
 from ledger.formula.tactics.vectors import substitute_arrays
 
@@ -28,6 +28,12 @@ def prepare(proof: Proof, claim: Node) -> None:
         if not proof.holds(make("==", make("transpose", matrix), matrix)):
             proof.lemma("psd.symmetric", A=matrix)
     for part in outer_parts(claim, *facts):
+        if (
+            part.op == "opnorm"
+            and part.args[0].op == "outer"
+            and proof.context.normal.term(part).op == "opnorm"
+        ):
+            proof.rewrite(proof.lemma("norm.outer", x=part.args[0].args[0], y=part.args[0].args[1])[0])
         if part.op == "ones" and proof.context.normal.term(part) is part:
             rows, columns = size_term(part.shape.sizes[0]), size_term(part.shape.sizes[-1])
             if is_matrix(part):
@@ -38,7 +44,6 @@ def prepare(proof: Proof, claim: Node) -> None:
     square_known_norms(proof)
     substitute_arrays(proof)
     substitute_equations(proof, may_go=lambda atom: atom.op in FORMS)
-    multiply_powers(proof, claim, *(fact for fact in facts if fact.op == "psd"))
 
 
 def square_known_norms(proof: Proof) -> None:
@@ -68,7 +73,7 @@ def reduce_to_zero(proof: Proof, claim: Node) -> bool:
         return True
     algebra = algebra_for(proof, claim)
     rest, uses = algebra.normal.array(gap(claim)), []
-    for _ in growth(proof, algebra, _heaviest(algebra, rest)):
+    for _ in growth(proof, algebra, _heaviest(algebra, rest), share=3):
         rest, taken = algebra.reduced(rest)
         uses += taken
         if not rest:
@@ -87,7 +92,7 @@ def completed(proof: Proof, *terms: Node) -> Algebra:
     """The rules for these terms, with as many of their consequences as the effort allows."""
     algebra = algebra_for(proof, *terms)
     arrays = [algebra.normal.array(part) for part in outer_parts(*terms) if part.op in (*FORMS, "matmul")]
-    for _ in growth(proof, algebra, _heaviest(algebra, *arrays)):
+    for _ in growth(proof, algebra, _heaviest(algebra, *arrays), share=1):
         pass
     return algebra
 
@@ -102,18 +107,16 @@ def show_reduced(proof: Proof, algebra: Algebra, term: Node) -> Node:
     return simpler
 
 
-def by_simplifying(proof: Proof, claim: Node) -> None:
-    """Bring the inner products and traces to their simplest form, note the plain signs, and go on."""
+def simplify_forms(proof: Proof, claim: Node) -> bool:
+    """Bring the inner products and traces to their simplest form, and note the plain signs."""
     proof.ensure_value(claim)
     before = proof.context.normal
     prepare(proof, claim)
     if claim.op == "==" and reduce_to_zero(proof, claim):
-        return
+        return True
     changed = simplify(proof, claim) or proof.context.normal is not before
     atoms = proof.context.normal.number(gap(claim)).atoms() if is_comparison(claim) else []
-    if not sign_forms(proof, atoms) and not changed:
-        raise Stuck
-    solve(proof, claim)
+    return sign_forms(proof, atoms) or changed
 
 
 def simplify(proof: Proof, claim: Node) -> bool:

@@ -8,11 +8,11 @@ from ledger.formula.language.terms import FALSE, ZERO, Node, says, sym
 from ledger.formula.tactics.logic import outer_parts
 from ledger.formula.tactics.matrices.definite import is_invertible, is_semidefinite
 from ledger.formula.tactics.matrices.identities import prepare, reduce_to_zero
-from ledger.formula.tactics.proof import Proof, Stuck, solve
+from ledger.formula.tactics.proof import Proof, solve
 
 
-def by_invertibility(proof: Proof, claim: Node) -> None:
-    """Find the sign of each determinant in the claim, as far as it is plain, and go on."""
+def sign_determinants(proof: Proof, claim: Node) -> bool:
+    """Find the sign of each determinant in the claim, as far as it is plain."""
     proof.ensure_value(claim)
     prepare(proof, claim)
     progress = False
@@ -23,9 +23,7 @@ def by_invertibility(proof: Proof, claim: Node) -> None:
                 proof.lemma("psd.determinant", A=part.args[0])
             is_invertible(proof, part.args[0])
             progress |= proof.context.signs.of(part) != before
-    if not progress:
-        raise Stuck
-    solve(proof, claim)
+    return progress
 
 
 def by_null_vector(proof: Proof, claim: Node) -> None:
@@ -36,10 +34,11 @@ def by_null_vector(proof: Proof, claim: Node) -> None:
         case.lemma("determinant.singular", A=matrix)
         square = build("A.T @ A", A=matrix)
         (unit,), vector = case.lemma("spectrum.unit", A=square), make("lowest", square)
+        case.rewrite(unit)
         vanishes = build("x == 0", x=vector)
         if reduce_to_zero(case, vanishes):
             frame = make("dot", vector, sym(HOLE, vector.shape))
-            case.step("combine", FALSE, [[unit, build("-x", x=sym(HOLE))], [vanishes, frame]])
+            case.step("combine", FALSE, [[vanishes, frame]])
         else:
             solve(case, FALSE)
 

@@ -15,7 +15,7 @@ from ledger.formula.tactics.matrices.definite import is_semidefinite, sign_forms
 from ledger.formula.tactics.proof import Effort, Proof
 from ledger.formula.theory.lemmas import lemma_named
 
-_MOST_RULES = {Effort.LIGHT: 40, Effort.QUICK: 60, Effort.THOROUGH: 200}
+_WORK = {Effort.LIGHT: 15_000, Effort.QUICK: 25_000, Effort.THOROUGH: 200_000}
 _MOST_POWERS = 8
 
 
@@ -24,7 +24,7 @@ def array_equations(proof: Proof) -> list[Node]:
 
 
 def algebra_for(proof: Proof, *terms: Node) -> Algebra:
-    """The known equations, and the laws of the inverses and blocks in them and in these terms."""
+    """The known equations, and the laws of the inverses, blocks and powers in them and in these terms."""
     algebra, equations = Algebra(proof, partial(_is_nonzero, proof)), array_equations(proof)
     for equation in equations:
         algebra.add(equation)
@@ -40,6 +40,7 @@ def algebra_for(proof: Proof, *terms: Node) -> Algebra:
         _add_lemma(algebra, "matrix.inverse", A=matrix, n=size_term(matrix.shape.sizes[0]))
     for first, last in dict.fromkeys(block_sizes(parts)):
         _add_lemma(algebra, "matrix.blocks", m=first, n=last)
+    _add_powers(proof, algebra, parts)
     return algebra
 
 
@@ -72,18 +73,17 @@ def _is_nonzero(proof: Proof, value: Ratio) -> bool:
     return True
 
 
-def growth(proof: Proof, algebra: Algebra, heaviest: int) -> Iterator[None]:
-    """Yield before the first rule and after each, as far as the effort goes for words of this weight."""
+def growth(proof: Proof, algebra: Algebra, heaviest: int, share: int) -> Iterator[None]:
+    """Yield before the first rule and after each, for words of about this weight and some shares of work."""
     yield
-    for _ in range(_MOST_RULES[proof.effort]):
-        if not algebra.grow(max(heaviest, algebra.heaviest) + 3 + 2 * proof.effort):
-            return
+    least = proof.context.budget.left - share * _WORK[proof.effort]
+    while algebra.grow(max(heaviest, algebra.heaviest) + 3 + 2 * proof.effort, least):
         yield
 
 
-def multiply_powers(proof: Proof, *terms: Node) -> None:
-    """State the product of each two powers of one matrix that stand in the terms."""
-    normal, parts = proof.context.normal, list(outer_parts(*terms))
+def _add_powers(proof: Proof, algebra: Algebra, parts: Sequence[Node]) -> None:
+    """The product of each two powers of one matrix."""
+    normal = algebra.normal
     bases: dict[Node, dict[Node, None]] = {}
     for part in parts:
         if part.op == "matrix_power" and proof.holds(has_value(part)):
@@ -94,11 +94,12 @@ def multiply_powers(proof: Proof, *terms: Node) -> None:
         whole = all(proof.holds(says("integer", exponent)) for exponent in exponents)
         if not whole and not is_semidefinite(proof, base):
             continue
-        name, written = "matrix.whole-powers" if whole else "matrix.real-powers", list(exponents)
-        sums = [normal.term(add(p, q)) for p in written for q in written if ONE not in (p, q)]
+        name = "matrix.whole-powers" if whole else "matrix.real-powers"
+        invertible = proof.holds(build("det(A) != 0", A=base))
+        written = [p for p in exponents if invertible or proof.holds(says(">=", p, ZERO))]
+        sums = (
+            [] if whole else [normal.term(add(p, q)) for p in written for q in written if ONE not in (p, q)]
+        )
         for p in list(dict.fromkeys([*written, *sums]))[:_MOST_POWERS]:
-            for q in written:
-                for first, second in dict.fromkeys([(p, q), (q, p)]):
-                    law = build("A**p @ A**q == A**(p + q)", A=base, p=first, q=second)
-                    if not proof.holds(law):
-                        proof.try_lemma(name, A=base, p=first, q=second)
+            for first, second in dict.fromkeys(pair for q in written for pair in ((p, q), (q, p))):
+                _add_lemma(algebra, name, A=base, p=first, q=second)

@@ -1,7 +1,7 @@
 """Upper bounds on norms, by the triangle inequality and by submultiplicativity."""
 
 from collections.abc import Iterator, Sequence
-from functools import reduce
+from functools import partial, reduce
 from itertools import islice, permutations, product
 
 from ledger.formula.kernel.context import gap
@@ -23,6 +23,7 @@ from ledger.formula.language.terms import (
     neg,
     says,
     scale,
+    shaped,
     size_term,
     sub,
     sym,
@@ -30,7 +31,7 @@ from ledger.formula.language.terms import (
 from ledger.formula.tactics.linear import by_linear_combination
 from ledger.formula.tactics.logic import outer_parts, relations
 from ledger.formula.tactics.matrices.identities import completed, prepare, reduce_to_zero
-from ledger.formula.tactics.matrices.words import is_matrix, is_vector
+from ledger.formula.tactics.matrices.words import identity, is_matrix, is_square, is_vector
 from ledger.formula.tactics.proof import Proof, Stuck
 
 _LONGEST_PRODUCT, _MOST_PRODUCTS = 5, 48
@@ -65,10 +66,13 @@ def _outermost(term: Node) -> Iterator[Node]:
 def by_norm_bounds(proof: Proof, claim: Node) -> None:
     proof.ensure_value(claim)
     prepare(proof, claim)
-    for expanding in (True, False):
-        if proof.attempt(claim, lambda inner, _, expanding=expanding: _Bounds(inner, claim).show(expanding)):  # type: ignore[misc]
-            return
-    raise Stuck
+    proof.tried.add("norms")
+    if not any(proof.attempt(claim, partial(_by_bounds, expanding)) for expanding in (True, False)):
+        raise Stuck
+
+
+def _by_bounds(expanding: bool, proof: Proof, claim: Node) -> None:
+    _Bounds(proof, claim).show(expanding)
 
 
 class _Bounds:
@@ -102,8 +106,21 @@ class _Bounds:
         if not bounds:
             raise Stuck
         if not proof.attempt(self.claim, by_linear_combination):
-            proof.need(says("<=" if "=" in self.claim.op else "<", _replaced(self.small, bounds), self.large))
+            self._finish(
+                says("<=" if "=" in self.claim.op else "<", _replaced(self.small, bounds), self.large)
+            )
             by_linear_combination(proof, self.claim)
+
+    def _finish(self, rest: Node) -> None:
+        """Show an order between the bounds, without any norm that is a factor of both its sides."""
+        whole = self.proof.context.normal.number(gap(rest))
+        ring = whole.ring
+        common = [x for x in ring.atoms_of(whole.top.term_content()) if x in self.leaves and rest.op == "<="]
+        if common:
+            quotient = reduce(Ratio.__mul__, (ring.atom(x) ** -1 for x in common), whole).term()
+            self.proof.need(says(">=", quotient, ZERO))
+            self.proof.step("combine", rest, [], [[[quotient, *common]]])
+        self.proof.need(rest)
 
     def _bound_inner_product(self, target: Node, bounds: dict[Node, Node]) -> None:
         (first, *rest), proof = target.args, self.proof
@@ -124,6 +141,8 @@ class _Bounds:
         operator = size.op == "opnorm"
         if found := self._leaf(array, operator):
             return found
+        if operator and op == "add" and not any(map(self._has_a_leaf, outer_parts(array))):
+            return size  # its eigenvalues will say more than the triangle inequality
         if op == "add":
             first, last = add(*args[:-1]), args[-1]
             (order,) = (
@@ -219,6 +238,10 @@ class _Bounds:
         on_left = self._has_frobenius(first) and not self._has_frobenius(second)
         return laws[1 + on_left], (not on_left, on_left)
 
+    def _has_a_leaf(self, array: Node) -> bool:
+        sizes = [_size(array, True), _size(array, False)] if array.shape.sort == "array" else []
+        return any(self.normal.term(size) in self.leaves for size in sizes)
+
     def _has_frobenius(self, array: Node) -> bool:
         parts = (part for part in outer_parts(array) if is_matrix(part))
         return any(self.normal.term(_size(part, False)) in self.leaves for part in parts)
@@ -240,14 +263,16 @@ class _Bounds:
     def _expanded(self, target: Node, array: Node) -> Node:
         """Write the array as a sum of the products whose norms the larger side multiplies, and bound that."""
         proof = self.proof
-        products = list(islice(self._products(array), _MOST_PRODUCTS))
-        if not products or self.normal.term(target) in self.leaves:
+        products = list(islice(self._products(target), _MOST_PRODUCTS))
+        if self.normal.term(target) in self.leaves:
             return target
         algebra = completed(proof, array, *products)
         shares = _shares(*(algebra.reduced(self.normal.array(term))[0] for term in (array, *products)))
-        if not shares:
+        parts = [scale(share.term(), products[place]) for place, share in shares.items()]
+        parts = parts or self._images(array)
+        if not parts:
             return target
-        expansion = add(*(scale(share.term(), products[place]) for place, share in shares.items()))
+        expansion = add(*parts)
         equation = make("==", array, expansion)
         if not reduce_to_zero(proof, equation):
             raise Stuck
@@ -257,16 +282,38 @@ class _Bounds:
         found = self.bound(expansion, operator)
         return self._chain(law, (found, [[sub(found, law.args[1])]]))
 
-    def _products(self, like: Node) -> Iterator[Node]:
+    def _images(self, array: Node) -> list[Node]:
+        """The vector as a sum of matrices times the vectors whose norms are at hand, if it is one."""
+        normal, rest, parts = self.normal, array, []
+        for size, _ in self.leaves.values() if is_vector(array) else ():
+            vector = _argument(size)
+            if vector and is_vector(vector) and (form := normal.array(vector)):
+                tail = max(form, key=len)
+                heads = {
+                    word[: -len(tail)]: value * form[tail] ** -1
+                    for word, value in normal.array(rest).items()
+                    if word[-len(tail) :] == tail
+                }
+                if heads:
+                    matrix = normal.array_term(heads, shaped(*array.shape.sizes, *vector.shape.sizes))
+                    parts.append(make("matmul", matrix, vector))
+                    rest = sub(rest, parts[-1])
+        return [] if normal.array(rest) else parts
+
+    def _products(self, target: Node) -> Iterator[Node]:
         """The products of this shape, in any order, of the arrays whose norms stand in one monomial."""
         arrays = {self.normal.term(stand_in): _argument(size) for size, stand_in in self.leaves.values()}
         for size, _ in self.leaves.values():
             arrays.setdefault(self.normal.term(size), _argument(size))
+        arrays[self.normal.term(target)] = like = _argument(target)
+        assert like
         groups = [
             [x for atom, power in monomial if (x := arrays.get(atom)) for _ in range(power)]
-            for monomial, _ in self.normal.ring.monomials(self.normal.number(self.large).top)
+            for monomial, _ in self.normal.ring.monomials(self.normal.number(gap(self.claim)).top)
         ]
-        groups = [group for group in groups if 0 < len(group) <= _LONGEST_PRODUCT]
+        if [] in groups and is_square(like):
+            yield identity(like.shape.sizes[0])
+        groups = [group for group in groups if 0 < len(group) <= _LONGEST_PRODUCT and group != [like]]
         for transposing in (False, True):
             for order in (x for group in groups for x in dict.fromkeys(permutations(group))):
                 options = [[x, make("transpose", x)] if transposing and is_matrix(x) else [x] for x in order]

@@ -17,7 +17,7 @@ from ledger.formula.language.terms import FALSE, ORDERS, ZERO, Node, neg, says, 
 from ledger.formula.tactics.logic import outer_parts, relations
 from ledger.formula.tactics.matrices.identities import by_cofactors, completed, prepare
 from ledger.formula.tactics.matrices.words import identity, is_vector
-from ledger.formula.tactics.proof import Effort, Proof, Stuck, solve
+from ledger.formula.tactics.proof import Effort, Hopeless, Proof, Stuck, solve
 
 _EXTREMES, _FUNCTIONS = ("lambda_min", "opnorm"), ("inverse", "matrix_power")
 _MOST_ATTAINED = 3
@@ -44,8 +44,11 @@ def _at_any_vector(proof: Proof, claim: Node) -> None:
     (matrix,) = claim.args[0].args
     vector = make("lowest", matrix)
     form = build("dot(x, A @ x)", x=vector, A=matrix)
+    proof.tried.add("eigenvectors")
     if any(part.op in ("trace", "dot", *_EXTREMES) for part in walk(matrix)):
         _unit_length(proof, proof.lemma("spectrum.unit", A=matrix)[0])
+    for atom in (part for part in outer_parts(matrix) if part.op in _EXTREMES):
+        _bound(proof, atom)
     proof.need(says(">=", form, ZERO))
     _unit_length(proof, proof.lemma("spectrum.unit", A=matrix)[0])
     (eigen,) = proof.lemma("spectrum.eigenvector", A=matrix)
@@ -58,20 +61,27 @@ def _unit_length(proof: Proof, equation: Node) -> None:
         proof.rewrite(equation)
 
 
-def by_extreme_eigenvalues(proof: Proof, claim: Node) -> None:
+def state_bounds(proof: Proof, claim: Node) -> bool:
+    """Say of each extreme that it bounds the quadratic form, where the claim can use that."""
     proof.ensure_value(claim)
-    if claim.op == "==":
-        if not any(part.op in _EXTREMES for part in walk(claim)):
-            raise Stuck
+    known = len(proof.context.facts)
+    for atom in _roles(proof, claim)[0]:
+        _bound(proof, atom)
+    return len(proof.context.facts) > known
+
+
+def by_eigenvectors(proof: Proof, claim: Node) -> None:
+    proof.ensure_value(claim)
+    if claim.op == "==" and any(_extremes_in(claim.args)):
         proof.need(*(says(order, *claim.args) for order in ("<=", ">=")))
         return
-    known = len(proof.context.facts)
-    bounding, attained = _roles(proof, claim)
-    for atom in bounding:
-        _bound(proof, atom)
-    if len(attained) > _MOST_ATTAINED or (not attained and len(proof.context.facts) == known):
+    attained = _roles(proof, claim)[1]
+    if not 0 < len(attained) <= _MOST_ATTAINED:
         raise Stuck
-    _attain_each(attained, proof, claim)
+    state_bounds(proof, claim)
+    proof.tried |= {"eigenvectors", "norms"}
+    if not proof.attempt(claim, partial(_attain_each, attained)):
+        raise Hopeless
 
 
 def _roles(proof: Proof, claim: Node) -> tuple[list[Node], list[Node]]:
@@ -79,7 +89,7 @@ def _roles(proof: Proof, claim: Node) -> tuple[list[Node], list[Node]]:
     normal, signs = proof.context.normal, proof.context.signs
     bounding: dict[Node, None] = {}
     attained: dict[Node, None] = {}
-    has_vectors = any(part.op in ("lowest", "lowest_with") for part in walk(*proof.context.facts))
+    has_vectors = "eigenvectors" in proof.tried
     for fact in (claim, *relations(proof)):
         whole = normal.number(gap(fact)) if is_comparison(fact) and fact.op != "!=" else None
         for atom in _extremes_in(whole.atoms()) if whole else ():
@@ -89,13 +99,11 @@ def _roles(proof: Proof, claim: Node) -> tuple[list[Node], list[Node]]:
                 place = whole.ring.atoms.index(atom)
                 slope = whole.ring.quotient(whole.ring.current(whole.top).derivative(place), whole.bottom)
                 slope = slope if (fact is claim) == (atom.op == "opnorm") else -slope
-            if not (slope and within(signs.of_ratio(slope), NONPOSITIVE)) or (has_vectors and fact is claim):
+            if not (slope and within(signs.of_ratio(slope), NONPOSITIVE)):
                 bounding[atom] = None
             is_bound = slope and within(signs.of_ratio(slope), NONNEGATIVE)
             if not is_bound and not has_vectors and (fact is claim or slope):
                 attained[atom] = None
-    for atom in _extremes_in([claim]) if has_vectors else ():
-        bounding.setdefault(atom)
     return list(bounding), list(attained)
 
 

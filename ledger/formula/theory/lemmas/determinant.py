@@ -17,6 +17,12 @@ LEMMAS = (
     lemma("determinant.triangular", "m n: size; A: matrix(m, m); B: matrix(m, n); D: matrix(n, n)",
           "det(block([[A, B], [zeros(n, m), D]])) == det(A)*det(D)",
           "det(block([[A, zeros(m, n)], [B.T, D]])) == det(A)*det(D)"),
+    lemma("determinant.one-row", "A: matrix(1, 1)", "det(A) == A[1, 1]"),
+    lemma("determinant.two-rows", "A: matrix(2, 2)", "det(A) == A[1, 1]*A[2, 2] - A[1, 2]*A[2, 1]"),
+    lemma("determinant.three-rows", "A: matrix(3, 3)",
+          "det(A) == A[1, 1]*(A[2, 2]*A[3, 3] - A[2, 3]*A[3, 2])"
+          " - A[1, 2]*(A[2, 1]*A[3, 3] - A[2, 3]*A[3, 1])"
+          " + A[1, 3]*(A[2, 1]*A[3, 2] - A[2, 2]*A[3, 1])"),
     lemma("determinant.singular", _ONE, "A @ lowest(A.T @ A) == 0", given="det(A) == 0"),
 )
 # fmt: on
