@@ -134,9 +134,8 @@ def beside_provers(every="1"):
             again, checked = least_cpu(lambda s=statement, d=decision: check(s, d.certificate), 1)
             results["recheck"].append((all(checked.proved), again))
     for name, found in results.items():
-        print(
-            f"{name:10}{sum(proved for proved, _ in found):5} of {len(cases)}{sum(t for _, t in found):9.1f} s"
-        )
+        proved, seconds = map(sum, zip(*found, strict=True))
+        print(f"{name:10}{proved:5} of {len(cases)}{seconds:9.1f} s")
     either = sum(a or b for (a, _), (b, _) in zip(results["z3"], results["triples"], strict=True))
     print(f"{'either peer':10}{either:4} of {len(cases)}")
 

@@ -210,7 +210,8 @@ def _product(context: Context, factors: Sequence[Node]) -> tuple[Ratio, int]:
     term, sign = make("mul", ONE, *factors), POSITIVE
     context.require(has_value(term))
     for factor in factors:
-        sign = sign if sign == NIL else masks.times(sign, context.signs.of(factor))
+        is_stated = within(context.signs.known.get(factor, masks.ANY), NONNEGATIVE)
+        sign = sign if sign == NIL else masks.times(sign, context.signs.of(factor, deep=not is_stated))
     return context.normal.number(term), sign
 
 

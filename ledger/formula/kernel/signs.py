@@ -44,7 +44,7 @@ class Signs:
         self._pending = list(self.known)
         self._catching_up = False
         self._contradictory: bool = bool(parent and parent._contradictory)
-        self._found: dict[tuple[Node, bool], int] = {}
+        self._found: dict[tuple[Node, bool | None], int] = {}  # by `deep`, or None for an atom
         if parent and parent.normal is normal:
             parent._catch_up()
             self._table, self._pending = dict(parent._table), []
@@ -52,7 +52,8 @@ class Signs:
 
     def learn(self, node: Node, mask: int) -> None:
         before = self.known.get(node, ANY)
-        if before & mask != before:
+        is_plainly_real = mask == REAL and node.args and within(self.of(node, deep=False), REAL)
+        if before & mask != before and not is_plainly_real:
             self.known[node] = before & mask
             self._pending += [] if node in self._pending[1:] else [node]
             self._found.clear()
@@ -169,14 +170,20 @@ class Signs:
         return mask
 
     def _by_monomials(self, polynomial: Polynomial) -> int:
-        total = NIL
-        for monomial, coefficient in self.normal.ring.monomials(polynomial):
+        total, ring = NIL, self.normal.ring
+        widest = ANY if any(self._of_atom(atom) & UNREAL for atom in ring.atoms_of(polynomial)) else REAL
+        for monomial, coefficient in ring.monomials(polynomial):
+            if total == widest:
+                break
             powers = (masks.power(self._of_atom(atom), power) for atom, power in monomial)
             total = masks.plus(total, reduce(masks.times, powers, masks.of_rational(coefficient)))
         return total if polynomial.is_constant() else total & self._looked_up(polynomial)
 
     def _of_atom(self, atom: Node) -> int:
-        return self._from_parts(atom, deep=True) & self._looked_up(self.normal.ring.atom(atom).top)
+        if (atom, None) not in self._found:
+            stated = self._looked_up(self.normal.ring.atom(atom).top)
+            self._found[atom, None] = self._from_parts(atom, deep=True) & stated
+        return self._found[atom, None]
 
     def _entry(self, top: Polynomial, bottom: Polynomial | None) -> tuple[str, fmpq, int]:
         """The key p, the constant c and the sign s, such that top/bottom is s*(p + c) up to a positive

@@ -108,8 +108,8 @@ def bound_inner_products(proof: Proof, claim: Node) -> None:
     roots = {
         atom
         for relation in (claim, *relations(proof))
-        for side in relation.args
-        for atom in normal.number(side).atoms()
+        if relation.args
+        for atom in normal.number(gap(relation)).atoms()
     }
     norms = {
         normal.term(part): part
