@@ -91,3 +91,8 @@ def non_negative(**numbers: ArrayLike) -> None:
 def count(name: str, value: int, least: int = 1) -> None:
     if not isinstance(value, Integral) or value < least:
         raise ValueError(f"{name} must be an integer of at least {least}, not {value!r}")
+
+
+def counts(**numbers: int) -> None:
+    for name, value in numbers.items():
+        count(name, value)

@@ -100,7 +100,7 @@ def test_a_file_of_another_kind_is_explained(tmp_path):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: experiment.Sizes(samples=0), "samples must be a whole number"),
+        (lambda: experiment.Sizes(samples=0), "samples must be an integer"),
         (lambda: experiment.Sizes(dimension=10_000), "lower the dimension"),
         (lambda: experiment.Protocol(muon_exponent=-1), "at least 0"),
         (lambda: experiment.Protocol(teacher_weight=50), "between 0 and 1"),

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from learning_dynamics import kernels
+from learning_dynamics import DivergenceError, kernels
 
 
 def small(seed=0, widths=(3, 5, 4, 2), **options):
@@ -83,13 +83,18 @@ PROBLEM = small().problem
         (replace(PROBLEM, layers=()), {}, "at least one layer"),
         (replace(PROBLEM, inputs=PROBLEM.inputs * np.nan), {}, "NaN"),
         (PROBLEM, {"feedback": [np.ones((4, 5)), np.ones((2, 4))]}, "feedback matrix"),
-        (PROBLEM, {"steps": 0}, "positive"),
-        (PROBLEM, {"learning_rate": 1e100, "steps": 5}, "diverged"),
+        (PROBLEM, {"steps": 0}, "at least 1"),
+        (PROBLEM, {"steps": 2.5}, "an integer"),
     ],
 )
 def test_diagnose_refuses_bad_input(problem, options, message):
     with pytest.raises(ValueError, match=message):
         kernels.diagnose(problem, **options)
+
+
+def test_divergence_is_reported():
+    with pytest.raises(DivergenceError, match="Lower it"):
+        kernels.diagnose(PROBLEM, learning_rate=1e100, steps=5)
 
 
 def test_campaign_refuses_bad_input():

@@ -29,7 +29,9 @@ def as_defined(ev: ledger.Evidence) -> None:
         found = study.by_samples[256][-1][name].errors[2]
         ev.close(found, errors(one, trained(small, arm)[STEPS]), rtol=1e-7, label=f"{name}: on 256 samples")
 
-        states = experiment.train(one, experiment.Optimizer(*arm), steps=1200, every=10)
+        states = experiment.train(
+            one, experiment.Optimizer(*arm), steps=1200, every=10, until_divergence=True
+        )
         if len(states) == 121:  # GD diverges in about one run in 400
             ending = errors(one, trained(replace(one, student=states[-3]), arm)[STEPS])
             ev.close(run.terminal_risk, ending.sum(), rtol=1e-5, label=f"{name}: the risk at step 1,200")

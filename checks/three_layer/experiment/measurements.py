@@ -43,7 +43,9 @@ def records(ev: ledger.Evidence) -> None:
     """Rows A and B of the first pair, trained again and measured by quadrature."""
     study = campaign().study
     one, pair = study.instances[0], study.pairs[0]
-    path = experiment.train(one, experiment.Optimizer(0.08, 0.08), steps=1200, every=10)
+    path = experiment.train(
+        one, experiment.Optimizer(0.08, 0.08), steps=1200, every=10, until_divergence=True
+    )
     risks = [WEIGHTS @ (forward(theta, NODES) - forward(one.teacher, NODES)) ** 2 / 2 for theta in path]
     ev.close(pair["GD"].errors.sum(axis=1), risks, rtol=1e-8)
     ev.close(pair["GD"].terminal_risk, risks[120], rtol=1e-8)
@@ -55,7 +57,9 @@ def records(ev: ledger.Evidence) -> None:
     ev.close(found, [getattr(sector, name) for name in pair["GD"].sectors], rtol=1e-8, label="at step 100")
     ev.equal([list(run.spectra) for run in pair.values()], [list(range(0, 1201, 50))] * 2)
     small = replace(one, inputs=one.inputs[:256], labels=one.labels[:256])
-    early = experiment.train(small, experiment.Optimizer(0.08, 0.08), steps=1200, every=10)[1]
+    early = experiment.train(
+        small, experiment.Optimizer(0.08, 0.08), steps=1200, every=10, until_divergence=True
+    )[1]
     ev.close(study.by_samples[256][0]["GD"].errors[1], hermite.sector_errors(early, one.teacher), rtol=1e-6)
     wild = experiment.observe(one, experiment.Optimizer(50, 50), study.protocol, spectra_at=())
     ev.equal([wild.diverged, len(wild.steps), str(wild.terminal_risk)], [True, 1, "inf"], label="divergence")

@@ -18,7 +18,9 @@ def recorded(ev: ledger.Evidence) -> None:
         index = int(np.argmin([run.sectors["lambda_plus"][1:, 2].min(initial=np.inf) for run in runs]))
         one, run = study.instances[index], runs[index]
         row = 1 + int(run.sectors["lambda_plus"][1:, 2].argmin())
-        theta = experiment.train(one, experiment.Optimizer(*arm), steps=1200, every=10)[5 * row]
+        theta = experiment.train(
+            one, experiment.Optimizer(*arm), steps=1200, every=10, until_divergence=True
+        )[5 * row]
         route = at_nodes(one, theta.flatten())
         ranks = exact_ranks(route)
         everywhere = np.concatenate([each.sectors["rank"] for each in runs])

@@ -24,7 +24,7 @@ class Further:
 
 def _risks(one: experiment.Instance, rows: slice, optimizer: experiment.Optimizer) -> list[float]:
     cut = replace(one, inputs=one.inputs[rows], labels=one.labels[rows])
-    path = dict(enumerate(experiment.train(cut, optimizer, steps=1200, every=STEPS)))
+    path = dict(enumerate(experiment.train(cut, optimizer, steps=1200, every=STEPS, until_divergence=True)))
     return [
         hermite.sector_errors(path[record], one.teacher).sum() if record in path else math.inf
         for record in (1, 1200 // STEPS)

@@ -11,8 +11,9 @@ from typing import Literal
 import jax.numpy as jnp
 import numpy as np
 
+from learning_dynamics._arrays import Floats
 from learning_dynamics.kernels._network import Activation, Layer, Problem
-from learning_dynamics.kernels._training import Diagnosis, Feedback, Series, diagnose
+from learning_dynamics.kernels._training import Diagnosis, Feedback, diagnose
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Instance:
     """One initialisation, with the feedback matrices of each of its FA runs."""
 
     problem: Problem
-    feedbacks: tuple[tuple[Series, ...], ...]
+    feedbacks: tuple[tuple[Floats, ...], ...]
 
 
 @dataclass(frozen=True)
@@ -62,11 +63,16 @@ def random_instance(
     gain: float = 1.0,
     feedbacks: int = 4,
 ) -> Instance:
-    """Standard normal inputs and labels, zero biases, and weights and feedback of variance `gain`/fan-in."""
+    """Standard normal inputs and labels, zero biases, and weights and feedback of variance `gain`/fan-in.
+
+    >>> instance = random_instance(np.random.default_rng(0), widths=(3, 5, 2), samples=8)
+    >>> instance.problem.labels.shape, len(instance.feedbacks)
+    ((8, 2), 4)
+    """
     if len(widths) < 2 or min(*widths, samples, feedbacks) < 1 or not 0 < gain < np.inf:
         raise ValueError("Give at least two widths, and positive widths, samples, feedbacks and gain.")
 
-    def weights(sizes: Sequence[int]) -> tuple[Series, ...]:
+    def weights(sizes: Sequence[int]) -> tuple[Floats, ...]:
         return tuple(rng.normal(scale=np.sqrt(gain / shape[0]), size=shape) for shape in pairwise(sizes))
 
     layers = tuple(Layer(weight, np.zeros(weight.shape[1])) for weight in weights(widths))
@@ -76,11 +82,17 @@ def random_instance(
 
 
 def run_campaign(instances: Sequence[Instance], *, learning_rate: float = 1e-3, steps: int = 50) -> Campaign:
-    """`diagnose` each instance once under BP and once for each of its feedbacks. The paper has 2 × 4."""
+    """`diagnose` each instance once under BP and once for each of its feedbacks. The paper has 2 × 4.
+
+    >>> instance = random_instance(np.random.default_rng(0), widths=(3, 5, 2), samples=8)
+    >>> campaign = run_campaign([instance], steps=10)
+    >>> campaign.errors("gap", "varying").mae < campaign.errors("gap", "frozen").mae
+    True
+    """
     if not instances or not all(instance.feedbacks for instance in instances):
         raise ValueError("A campaign needs at least one instance, each with at least one feedback.")
 
-    def run(problem: Problem, feedback: Feedback) -> tuple[Series, ...]:
+    def run(problem: Problem, feedback: Feedback) -> tuple[Floats, ...]:
         return astuple(diagnose(problem, feedback=feedback, learning_rate=learning_rate, steps=steps))
 
     bp, fa = [], []

@@ -6,12 +6,10 @@ from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
-import numpy as np
-from numpy.typing import NDArray
 
 from learning_dynamics._arguments import finite
+from learning_dynamics._arrays import Array
 
-Array = jax.Array | NDArray[np.float64]
 Activation = Callable[[jax.Array], jax.Array]
 
 
@@ -102,6 +100,7 @@ def kernel_product(problem: Problem, vector: Array, *, feedback: Sequence[Array]
     J is the Jacobian of all outputs in all parameters. J̃ᵀ is backpropagation with the `feedback` matrices
     in place of the weights of every layer after the first. v = `vector` has the shape of the labels.
 
+    >>> import numpy as np
     >>> line = Problem((Layer(np.ones((1, 1)), np.zeros(1)),), np.array([[2.0]]), np.zeros((1, 1)))
     >>> kernel_product(line, np.ones((1, 1))).tolist()  # 2² from the weight, 1 from the bias
     [[5.0]]

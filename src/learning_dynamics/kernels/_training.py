@@ -8,11 +8,12 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 import numpy as np
-from numpy.typing import NDArray
 
-from learning_dynamics.kernels._network import Array, Layer, Problem, linearize, validate
+from learning_dynamics._arguments import count, positive
+from learning_dynamics._arrays import Array, Floats
+from learning_dynamics._errors import DivergenceError
+from learning_dynamics.kernels._network import Layer, Problem, linearize, validate
 
-Series = NDArray[np.float64]
 Feedback = Sequence[Array] | None
 
 
@@ -20,20 +21,20 @@ Feedback = Sequence[Array] | None
 class Diagnosis:
     """Losses at steps 0 to T, along the last axis. Each predictor iterates r ← (I − ηK/N) r from r(0)."""
 
-    measured: Series
-    frozen: Series  # with K(0)
-    varying: Series  # with K(t)
+    measured: Floats
+    frozen: Floats  # with K(0)
+    varying: Floats  # with K(t)
 
 
 @dataclass(frozen=True)
 class Evolution:
     """How the kernel moves, at steps 0 to T."""
 
-    extrapolated: Series  # the loss predicted with K(0) + t (K(1) − K(0))
-    drift: Series  # ‖(K(t) − K(0)) r(0)‖ / ‖K(0) r(0)‖
-    gain: Series  # r(0)ᵀ K(t) r(0) / r(0)ᵀ K(0) r(0)
-    alignment: Series  # the cosine between each upper layer's weight and its feedback: (T + 1, layers − 1)
-    hidden_share: Series  # rᵀ K r from all layers but the last, over what BP would get from them
+    extrapolated: Floats  # the loss predicted with K(0) + t (K(1) − K(0))
+    drift: Floats  # ‖(K(t) − K(0)) r(0)‖ / ‖K(0) r(0)‖
+    gain: Floats  # r(0)ᵀ K(t) r(0) / r(0)ᵀ K(0) r(0)
+    alignment: Floats  # the cosine between each upper layer's weight and its feedback: (T + 1, layers − 1)
+    hidden_share: Floats  # rᵀ K r from all layers but the last, over what BP would get from them
 
 
 def diagnose(
@@ -53,23 +54,26 @@ def diagnose(
 def evolution(
     problem: Problem, *, feedback: Feedback = None, learning_rate: float = 1e-3, steps: int = 50
 ) -> Evolution:
-    """Train as `diagnose` does, and measure the kernel's motion along the initial residual."""
+    """Train as `diagnose` does, and measure the kernel's motion along the initial residual.
+
+    >>> line = Problem((Layer(np.ones((1, 1)), np.zeros(1)),), np.array([[2.0]]), np.zeros((1, 1)))
+    >>> evolution(line, steps=2).gain  # a linear model's kernel stands still
+    array([1., 1., 1.])
+    """
     return Evolution(*_run(_evolution, problem, feedback, learning_rate, steps))
 
 
 def _run(
     scan: Callable[..., Any], problem: Problem, feedback: Feedback, learning_rate: float, steps: int
-) -> list[Series]:
+) -> list[Floats]:
     validate(problem, feedback)
-    if not 0 < learning_rate < np.inf or steps < 1:
-        raise ValueError(
-            f"The learning rate and the steps must be positive, not {learning_rate} and {steps}."
-        )
+    positive(learning_rate=learning_rate)
+    count("steps", steps)
     with jax.enable_x64(True):
         problem, feedback = jax.tree.map(lambda leaf: np.asarray(leaf, np.float64), (problem, feedback))
         series = [np.asarray(s) for s in scan(problem, feedback, learning_rate / len(problem.inputs), steps)]
     if not np.isfinite(series[0]).all():
-        raise ValueError(f"Training diverged at learning rate {learning_rate}. Lower it.")
+        raise DivergenceError(f"Training diverged at learning rate {learning_rate}. Lower it.")
     return series
 
 

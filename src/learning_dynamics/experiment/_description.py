@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from learning_dynamics.experiment.protocol import Protocol, Sizes
+from learning_dynamics.experiment._protocol import Protocol, Sizes
 
 _TEXT = """\
 # Protocol
@@ -53,5 +53,9 @@ with the Hodges–Lehmann interval.
 
 
 def describe(sizes: Sizes, protocol: Protocol) -> str:
-    """The protocol, as Markdown."""
+    """The protocol, as Markdown.
+
+    >>> "1200" in describe(Sizes(), Protocol()).replace(",", "")
+    True
+    """
     return _TEXT.format(**asdict(sizes), **asdict(protocol))

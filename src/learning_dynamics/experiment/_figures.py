@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from learning_dynamics.experiment.observation import DEGREES, Run
+from learning_dynamics.experiment._observation import DEGREES, Run
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -15,7 +15,16 @@ _TICKS = (0.25, 0.5, 1, 2, 5, 10, 30, 100, 1000)  # of row C, whose scale is lin
 
 
 def panel(pair: dict[str, Run]) -> "Figure":
-    """Sector errors with their crossings, certificate ratios, and the fresh Hessian's spectrum."""
+    """Sector errors with their crossings, certificate ratios, and the fresh Hessian's spectrum.
+
+    >>> from learning_dynamics import experiment
+    >>> sizes = experiment.Sizes(k=2, student=(2, 1), teacher=(2, 1), samples=64, dimension=4)
+    >>> instance = experiment.draw_instance(np.random.default_rng(0), sizes)
+    >>> protocol = experiment.Protocol(steps=50)
+    >>> pair = experiment.replay(instance, protocol)
+    >>> panel(pair).axes[0].get_title()
+    'GD'
+    """
     from matplotlib.figure import Figure
 
     if not all(run.spectra and run.checkpoints.size for run in pair.values()):

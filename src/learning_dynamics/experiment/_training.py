@@ -11,17 +11,30 @@ import jax
 import numpy as np
 
 from learning_dynamics import hermite, muon
+from learning_dynamics._arguments import counts
 from learning_dynamics._arrays import Floats
-from learning_dynamics.experiment.instance import Instance
-from learning_dynamics.experiment.protocol import Optimizer, require_counts
+from learning_dynamics._errors import DivergenceError
+from learning_dynamics.experiment._instance import Instance
+from learning_dynamics.experiment._protocol import Optimizer
 from learning_dynamics.network import Parameters, forward
 
 DIVERGED = 1e6  # a run ends when a parameter passes this size
 
 
-def train(instance: Instance, optimizer: Optimizer, *, steps: int, every: int = 1) -> list[Parameters]:
-    """The student at steps 0, `every`, …, `steps`, in float64. The list stops short if training diverges."""
-    require_counts(steps=steps, every=every)
+def train(
+    instance: Instance, optimizer: Optimizer, *, steps: int, every: int = 1, until_divergence: bool = False
+) -> list[Parameters]:
+    """The student at steps 0, `every`, …, `steps`, in float64.
+
+    If training diverges it raises DivergenceError or, with `until_divergence`, returns the earlier records.
+
+    >>> from learning_dynamics import experiment
+    >>> sizes = experiment.Sizes(k=2, student=(2, 1), teacher=(2, 1), samples=64, dimension=4)
+    >>> instance = experiment.draw_instance(np.random.default_rng(0), sizes)
+    >>> len(train(instance, Optimizer(0.01, 0.01), steps=50, every=10))
+    6
+    """
+    counts(steps=steps, every=every)
     if steps % every:
         raise ValueError(f"every ({every}) must divide steps ({steps})")
     with jax.enable_x64(True):
@@ -29,7 +42,10 @@ def train(instance: Instance, optimizer: Optimizer, *, steps: int, every: int = 
     blocks = [np.asarray(block) for block in stacked]
     bounded = np.all([abs(block).reshape(len(block), -1).max(axis=1) < DIVERGED for block in blocks], axis=0)
     records = list(map(Parameters, *blocks))
-    return [instance.student, *records[: np.cumprod(bounded).sum()]]
+    kept = int(np.cumprod(bounded).sum())
+    if kept < len(records) and not until_divergence:
+        raise DivergenceError(f"training diverged by step {(kept + 1) * every}; lower the learning rates")
+    return [instance.student, *records[:kept]]
 
 
 def _step(theta: Parameters, gradient: Parameters, rates: tuple[float, float], exponent: Any) -> Parameters:

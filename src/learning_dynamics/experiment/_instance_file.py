@@ -8,8 +8,8 @@ from zipfile import BadZipFile
 import numpy as np
 from numpy.lib.npyio import NpzFile
 
-from learning_dynamics.experiment.instance import Instance
-from learning_dynamics.experiment.protocol import Protocol
+from learning_dynamics.experiment._instance import Instance
+from learning_dynamics.experiment._protocol import Protocol
 from learning_dynamics.network import Parameters
 
 _NETWORKS = {role: [f"{role}_{block}" for block in Parameters._fields] for role in ("teacher", "student")}
@@ -19,7 +19,18 @@ _KEYS = {*_NETWORKS["teacher"], *_NETWORKS["student"], *_DATA, *_SETTINGS}
 
 
 def save_instance(path: str | PathLike[str], instance: Instance, protocol: Protocol) -> None:
-    """Write `teacher_V`, …, `student_V`, …, `inputs`, `labels`, `probe` and each field of the protocol."""
+    """Write `teacher_V`, …, `student_V`, …, `inputs`, `labels`, `probe` and each field of the protocol.
+
+    >>> import tempfile
+    >>> from learning_dynamics import experiment
+    >>> sizes = experiment.Sizes(k=2, student=(2, 1), teacher=(2, 1), samples=64, dimension=4)
+    >>> instance = experiment.draw_instance(np.random.default_rng(0), sizes)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     save_instance(f"{folder}/instance.npz", instance, Protocol())
+    ...     with np.load(f"{folder}/instance.npz") as saved:
+    ...         saved["inputs"].shape
+    (64, 2)
+    """
     arrays: dict[str, Any] = {name: getattr(instance, name) for name in _DATA} | asdict(protocol)
     for role, keys in _NETWORKS.items():
         arrays |= dict(zip(keys, getattr(instance, role), strict=True))
@@ -28,7 +39,18 @@ def save_instance(path: str | PathLike[str], instance: Instance, protocol: Proto
 
 
 def load_instance(path: str | PathLike[str]) -> tuple[Instance, Protocol]:
-    """Read what `save_instance` writes. No key has a default: a guess could refute a true claim."""
+    """Read what `save_instance` writes. No key has a default: a guess could refute a true claim.
+
+    >>> import tempfile
+    >>> from learning_dynamics import experiment
+    >>> sizes = experiment.Sizes(k=2, student=(2, 1), teacher=(2, 1), samples=64, dimension=4)
+    >>> instance = experiment.draw_instance(np.random.default_rng(0), sizes)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     save_instance(f"{folder}/instance.npz", instance, Protocol(steps=50))
+    ...     instance, protocol = load_instance(f"{folder}/instance.npz")
+    >>> protocol.steps
+    50
+    """
     with open(path, "rb") as file:
         try:
             return _parse(dict(NpzFile(file)))

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from learning_dynamics import hermite
-from learning_dynamics._arrays import Floats
-from learning_dynamics.experiment.instance import Instance
-from learning_dynamics.experiment.protocol import Optimizer, Protocol
-from learning_dynamics.experiment.statistics import half_time
-from learning_dynamics.experiment.training import train
+from learning_dynamics._arrays import Floats, Integers
+from learning_dynamics.experiment._instance import Instance
+from learning_dynamics.experiment._protocol import Optimizer, Protocol
+from learning_dynamics.experiment._statistics import half_time
+from learning_dynamics.experiment._training import train
 from learning_dynamics.network import Parameters, forward, fresh_hessian
 
 DEGREES = (2, 3, 4)
@@ -34,10 +34,10 @@ class Spectrum:
 class Run:
     """One optimiser on one instance. If it diverged, the records stop there."""
 
-    steps: NDArray[np.int64]
+    steps: Integers
     errors: Floats  # one row for each of `steps`: the population error in degrees 0 to 4
     diverged: bool
-    checkpoints: NDArray[np.int64]
+    checkpoints: Integers
     sectors: dict[str, Floats]  # fields of `hermite.Sector`: a row a checkpoint, a column for each of DEGREES
     spectra: dict[int, Spectrum]  # by step
 
@@ -57,7 +57,14 @@ class Run:
 
 
 def spectrum(theta: Parameters, instance: Instance, protocol: Protocol) -> Spectrum:
-    """The fresh Hessian of `theta`, padded with zeros to the probe's dimension, on the teacher's labels."""
+    """The fresh Hessian of `theta`, padded with zeros to the probe's dimension, on the teacher's labels.
+
+    >>> from learning_dynamics import experiment
+    >>> sizes = experiment.Sizes(k=2, student=(2, 1), teacher=(2, 1), samples=64, dimension=4)
+    >>> instance = experiment.draw_instance(np.random.default_rng(0), sizes)
+    >>> spectrum(instance.student, instance, Protocol()).eigenvalues.shape  # (m + p) d
+    (12,)
+    """
     k, probe = theta.widths.k, instance.probe
     hessian = fresh_hessian(theta.padded(probe.shape[1]), probe, forward(instance.teacher, probe[:, :k]), k=k)
     eigenvalues, vectors = np.linalg.eigh(hessian.matrix)
@@ -75,12 +82,21 @@ def observe(
     certificates: bool = True,
     spectra_at: Sequence[int] | None = None,
 ) -> Run:
-    """Train and measure. Spectra cost the most: `spectra_at` picks their steps, else each checkpoint."""
+    """Train and measure. Spectra cost the most: `spectra_at` picks their steps, else each checkpoint.
+
+    >>> from learning_dynamics import experiment
+    >>> sizes = experiment.Sizes(k=2, student=(2, 1), teacher=(2, 1), samples=64, dimension=4)
+    >>> instance = experiment.draw_instance(np.random.default_rng(0), sizes)
+    >>> observe(instance, Optimizer(0.01, 0.01), Protocol(steps=50)).steps
+    array([ 0, 10, 20, 30, 40, 50])
+    """
     records = range(0, protocol.steps + 1, protocol.record_every)
     spectra_at = protocol.checkpoints if spectra_at is None else spectra_at
     if not all(step in records for step in spectra_at):
         raise ValueError(f"spectra are taken at recorded steps, which are {records}; not at {spectra_at}")
-    trained = train(instance, optimizer, steps=protocol.steps, every=protocol.record_every)
+    trained = train(
+        instance, optimizer, steps=protocol.steps, every=protocol.record_every, until_divergence=True
+    )
     path = dict(zip(records, trained, strict=False))
     target = hermite.coefficients(instance.teacher)
     checkpoints = [step for step in protocol.checkpoints if certificates and step in path]
@@ -107,7 +123,14 @@ def replay(
     certificates: bool = True,
     spectra_at: Sequence[int] | None = None,
 ) -> dict[str, Run]:
-    """`observe` both optimisers on one instance. The keys are "GD" and "Muon"."""
+    """`observe` both optimisers on one instance. The keys are "GD" and "Muon".
+
+    >>> from learning_dynamics import experiment
+    >>> sizes = experiment.Sizes(k=2, student=(2, 1), teacher=(2, 1), samples=64, dimension=4)
+    >>> instance = experiment.draw_instance(np.random.default_rng(0), sizes)
+    >>> list(replay(instance, Protocol(steps=50)))
+    ['GD', 'Muon']
+    """
     return {
         name: observe(instance, optimizer, protocol, certificates=certificates, spectra_at=spectra_at)
         for name, optimizer in protocol.optimizers.items()

@@ -2,15 +2,10 @@
 
 import math
 from dataclasses import dataclass
-from numbers import Integral
+
+from learning_dynamics._arguments import counts
 
 MAX_HESSIAN_SIZE = 5_000  # (m + p)·d: one dense eigendecomposition then takes about half a minute
-
-
-def require_counts(**counts: object) -> None:
-    for name, count in counts.items():
-        if not isinstance(count, Integral) or int(count) < 1:
-            raise ValueError(f"{name} must be a whole number of at least 1, not {count!r}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,9 +20,9 @@ class Sizes:
     probe_samples: int = 1024
 
     def __post_init__(self) -> None:
-        require_counts(k=self.k, samples=self.samples, probe_samples=self.probe_samples)
-        require_counts(student_m=self.student[0], student_p=self.student[1], dimension=self.dimension)
-        require_counts(teacher_m=self.teacher[0], teacher_p=self.teacher[1])
+        counts(k=self.k, samples=self.samples, probe_samples=self.probe_samples)
+        counts(student_m=self.student[0], student_p=self.student[1], dimension=self.dimension)
+        counts(teacher_m=self.teacher[0], teacher_p=self.teacher[1])
         if self.dimension <= self.k:
             raise ValueError(f"the probe's dimension is {self.dimension}; it must exceed k = {self.k}")
         if sum(self.student) * self.dimension > MAX_HESSIAN_SIZE:
@@ -66,9 +61,7 @@ class Protocol:
     teacher_weight: float = 0.5  # and has at least this much squared weight on the teacher's coordinates
 
     def __post_init__(self) -> None:
-        require_counts(
-            steps=self.steps, record_every=self.record_every, checkpoint_every=self.checkpoint_every
-        )
+        counts(steps=self.steps, record_every=self.record_every, checkpoint_every=self.checkpoint_every)
         if self.steps % self.checkpoint_every or self.checkpoint_every % self.record_every:
             raise ValueError(
                 f"record_every ({self.record_every}) must divide checkpoint_every ({self.checkpoint_every}), "

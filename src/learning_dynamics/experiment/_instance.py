@@ -7,7 +7,7 @@ import numpy as np
 from learning_dynamics import hermite
 from learning_dynamics._arguments import finite
 from learning_dynamics._arrays import Floats
-from learning_dynamics.experiment.protocol import Sizes
+from learning_dynamics.experiment._protocol import Sizes
 from learning_dynamics.network import Parameters, forward
 
 
@@ -53,6 +53,9 @@ def draw_instance(rng: np.random.Generator, sizes: Sizes | None = None) -> Insta
 
     Each has a stream of its own, so changing one size leaves the other draws as they were.
     `describe` gives the laws.
+
+    >>> draw_instance(np.random.default_rng(0)).student.widths
+    Widths(k=4, m=6, p=3)
     """
     sizes = sizes or Sizes()
     for_teacher, for_student, for_inputs, for_probe = rng.spawn(4)
