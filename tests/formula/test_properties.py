@@ -35,7 +35,10 @@ SMOOTH = ["sin", "cos", "atan", "tanh", "erf"]
 def law(generator):
     a, b = (f"({generator.expression(2)})" for _ in range(2))
     text = generator.pick(LAWS).replace("Abs", "abs").replace("A", "{0}").replace("B", "{1}")
-    return text.format(a, b)
+    domains = generator.domains()
+    if "Derivative" in text and domains["x"] in ("integer", "natural"):
+        domains["x"] = "real"
+    return text.format(a, b), domains
 
 
 def test_examples_and_decisions_are_the_same_in_every_process():
@@ -60,7 +63,7 @@ for _ in range(30):
 def test_true_laws_are_never_refuted(generator, verdict):
     found = Counter()
     for _ in generator.rounds(60):
-        text, domains = law(generator), generator.domains()
+        text, domains = law(generator)
         found[result := verdict(text, "defined", **domains)] += 1
         assert result != "refuted", (text, domains)
     assert found["exact"] > found.total() / 2
@@ -69,7 +72,7 @@ def test_true_laws_are_never_refuted(generator, verdict):
 def test_broken_laws_never_get_a_guarantee(generator, verdict):
     found = Counter()
     for _ in generator.rounds(60):
-        text, domains = law(generator), generator.domains()
+        text, domains = law(generator)
         if "==" in text:
             text += f" + {generator.pick(ERRORS)}"
             found[result := verdict(text, "defined", **domains)] += 1

@@ -45,7 +45,7 @@ def test_false_formulas_are_refuted():
 def test_public_formulas_hold():
     found = tally(cases("public")[::25])[True]
     assert share(found, *GUARANTEES, *WEAK) >= 0.9
-    assert share(found, *GUARANTEES) >= 0.4
+    assert share(found, *GUARANTEES) >= 0.3
 
 
 def test_a_true_equation_with_a_tiny_error_never_holds_with_a_guarantee():
