@@ -167,6 +167,9 @@ class _Program:
         live = [place for place, face in enumerate(faces) if face.nrows()]
         if not live:
             return None
+        lengths = [faces[place].nrows() * (faces[place].nrows() + 1) // 2 for place in live]
+        cubic = sum(n * (n + len(self.places)) ** 2 for n in lengths) // 1200  # the solver's factorisations
+        self.spend(1500 + 150 * len(live) + 30 * sum(lengths) + cubic)
         free, target = self._dense(self.free), self._dense([self.target])[:, 0]
         plain, balanced, changes = [], [], []
         for place in live:
@@ -220,12 +223,6 @@ class _Program:
             clarabel.PSDTriangleConeT(size) if size > 1 else clarabel.NonnegativeConeT(1) for size in sizes
         ]
         lengths = [size * (size + 1) // 2 for size in sizes]
-        self.spend(
-            1500
-            + 150 * len(sizes)
-            + sum(n * (n + len(target)) ** 2 for n in lengths) // 700
-            + 30 * sum(lengths)
-        )
         settings = clarabel.DefaultSettings()
         settings.verbose, settings.max_iter, settings.max_threads = False, 60, 1
         settings.chordal_decomposition_enable = False
