@@ -113,6 +113,16 @@ def benchmark(session: nox.Session) -> None:
 
 
 @nox.session
+def peers(session: nox.Session) -> None:
+    """Benchmark beside other provers: `nox -s peers -- pepit`, or `-- inequalities`. Needs uv on PATH."""
+    environment = ENVIRONMENT.with_name("peers")
+    python = str(environment / PROGRAMS.name / "python")
+    session.run("uv", "venv", "--quiet", "--clear", "--python", sys.executable, str(environment))
+    session.run("uv", "pip", "install", "--quiet", "--python", python, "-e", ".", "PEPit", "triples")
+    session.run(python, "benchmarks/peers.py", *(session.posargs or ["pepit"]))
+
+
+@nox.session
 def sweep(session: nox.Session) -> None:
     """Compute a finer phase diagram into reports/sweep. `nox -s sweep -- --dask local` uses every core."""
     run(session, "python", "benchmarks/sweep.py", *session.posargs)
