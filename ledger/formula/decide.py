@@ -72,6 +72,7 @@ class _Inquiry:
         self.search = search_for(statement)
         self.proofs: list[Proof | None] = [None] * len(statement.links)
         self.attempt: Attempt | None = None
+        self.fault: Exception | None = None  # of a tactic
 
     @property
     def unproved(self) -> list[int]:
@@ -98,10 +99,16 @@ class _Inquiry:
             return self._refuted(found)
         if search.valueless:
             return self._valueless(search.valueless)
+        if self.unproved and self.fault:
+            raise self.fault
         return self._weighed() if self.unproved else self._guaranteed()
 
     def _ask_kernel(self, *, thorough: bool) -> None:
-        attempt = prove(self.statement, thorough)
+        try:
+            attempt = prove(self.statement, thorough)
+        except Exception as fault:  # a counterexample or an oracle may still settle it
+            self.fault = fault
+            return
         if sum(attempt.proved) > len(self.proofs) - len(self.unproved):
             self.attempt = attempt
             self.proofs = [

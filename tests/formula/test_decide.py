@@ -130,6 +130,12 @@ def test_huge_degrees_and_numbers_are_not_written_out(verdict, text, expected):
     assert verdict(text, "x > 0", **UNIT, **N) == expected
 
 
+def test_a_fault_in_a_tactic_hides_no_counterexample(monkeypatch):
+    monkeypatch.setattr("ledger.formula.decide.prove", lambda *_: 1 // 0)
+    assert decide(parse("sqrt(10**200 + 1) == 10**100", {})).outcome == "refuted"
+    assert INTERNAL_ERROR in decide(parse("besselj(0, x)**2 <= 1 - besselj(1, x)**2", X)).message
+
+
 def test_an_internal_error_ends_inconclusive(monkeypatch):
     monkeypatch.setattr(NumberSearch, "first_look", lambda _: 1 // 0)
     decision = decide(parse("x == x", X))
