@@ -29,6 +29,7 @@ from ledger.formula.tactics.matrices.words import (
 from ledger.formula.tactics.proof import Proof, Stuck
 
 _MOST_WEIGHTS, _MOST_TRIED = 12, 12
+_MOST_ATOMS = 250  # with more, all arithmetic in the proof becomes slow
 
 
 class Weight(NamedTuple):
@@ -100,10 +101,18 @@ class Forms:
                         found.setdefault(shaped(size, size), {})[()] = None  # type: ignore[arg-type]
         return {shape: sorted(words, key=len) for shape, words in found.items()}
 
+    def fits(self, weight: Weight, word: Word, extra: int = 0) -> bool:
+        """Whether the form at this word can be as short as those at hand, with `extra` more letters."""
+        own = sum(max(map(len, self.normal.array(matrix))) for matrix in weight if matrix)
+        longest = max(len(x) for x in ((), *map(word_in, self.atoms), *((*x, *x[-1:]) for x in self.columns)))
+        return 2 * len(word) + own <= longest + extra + (4 if self.algebra.rules else 0)
+
     def value(self, weight: Weight, first: Node, second: Node) -> Ratio:
         """In its simplest form."""
         if (weight, first, second) not in self._values:
             self.proof.spend(60)
+            if len(self.normal.ring.atoms) > _MOST_ATOMS:
+                raise Stuck
             array = self.algebra.reduced(self.normal.array(weight.between(first, second)))[0]
             self._values[weight, first, second] = array.get((), self.normal.ring.constant(0))
         return self._values[weight, first, second]
@@ -169,12 +178,10 @@ def state_instances(proof: Proof, claim: Node) -> bool:
     matrices, words = forms.matrices(), forms.words()
     written = [arg for part in outer_parts(claim) if part.op == "dot" for arg in part.args]
     for shape, found in words.items():
-        places = [
-            *(term_at(word, shape) for word in found[:_MOST_TRIED]),
-            *(x for x in written if x.shape == shape),
-        ]
-        places = list({forms.normal.term(place): place for place in places}.values())
         for weight in forms.weights(shape, matrices):
+            places = [term_at(word, shape) for word in found[:_MOST_TRIED] if forms.fits(weight, word, 2 * (len(word) < 2))]
+            places += [array for array in written if array.shape == shape and places]
+            places = list({forms.normal.term(place): place for place in places}.values())
             useful = [x for x in places if x.op in _UNIT or forms.is_known(forms.value(weight, x, x))]
             for place in useful:
                 if not proof.holds(says(">=", forms.value(weight, place, place).term(), ZERO)):

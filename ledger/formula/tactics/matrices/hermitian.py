@@ -45,8 +45,8 @@ def _refute(proof: Proof, claim: Node) -> None:
     tried: set[object] = set()
     for letters, degree in _STAGES[proof.effort]:
         bases = program.bases(letters)
-        size = (sum(map(len, bases.values())), degree if program.parameters else 0)
-        if size not in tried and program.refutes(bases, size[1]):
+        size = (sum(map(len, bases.values())), letters * any(shape.sizes[1:] for shape in bases), degree if program.parameters else 0)
+        if size not in tried and program.refutes(bases, letters, size[-1]):
             return
         tried.add(size)
     raise Stuck
@@ -65,7 +65,7 @@ class _Program:
         seeds += [] if claim is FALSE else normal.number(gap(claim)).atoms()
         self.knowns = view.connected(self.knowns, seeds)
         atoms = dict.fromkeys([*seeds, *view.ring.atoms_of(*(known.polynomial for known in self.knowns))])
-        if not forms.atoms or not all(within(view.mask_of(atom), REAL) for atom in atoms):
+        if not (forms.atoms or forms.columns) or not all(within(view.mask_of(atom), REAL) for atom in atoms):
             raise Stuck
         # A parameter multiplies a form somewhere. Any other number needs no multiplier.
         factors = [atom for value in inside for atom in value.atoms()]
@@ -111,7 +111,7 @@ class _Program:
                 bases[shape] |= dict.fromkeys(forms.algebra.reduced({word: forms.algebra.one})[0])
         return {shape: list(found) for shape, found in bases.items() if found}
 
-    def refutes(self, bases: dict[Shape, list[Word]], degree: int) -> bool:
+    def refutes(self, bases: dict[Shape, list[Word]], letters: int, degree: int) -> bool:
         view = self.view
         free: list[tuple[Known, Column]] = []
         blocks: list[tuple[Known, Weight | None, Sequence[Node], semidefinite.Block]] = []
@@ -128,9 +128,10 @@ class _Program:
         for shape, words in bases.items():
             for weight in self.forms.weights(shape, self.matrices):
                 room = degree + self._room(weight)
+                terms = [term_at(word, shape) for word in words if not weight.right or self.forms.fits(weight, word, 2 * letters)]
                 for multiplier, left in self._multipliers(room):
                     if block := self._block(
-                        multiplier, weight, [term_at(w, shape) for w in words], left // 2
+                        multiplier, weight, terms, left // 2
                     ):
                         blocks.append((multiplier, weight, *block))
         columns = [column for _, column in free], [block for *_, block in blocks]

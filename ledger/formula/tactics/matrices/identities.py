@@ -10,7 +10,7 @@ from ledger.formula.language.terms import FALSE, HALF, ZERO, Node, says, size_te
 from ledger.formula.tactics.logic import outer_parts, relations
 from ledger.formula.tactics.matrices.completion import Algebra
 from ledger.formula.tactics.matrices.definite import semidefinite_facts, sign_forms
-from ledger.formula.tactics.matrices.laws import algebra_for, growth
+from ledger.formula.tactics.matrices.laws import algebra_for, array_equations, growth
 from ledger.formula.tactics.matrices.words import FORMS, is_matrix, word_in
 from ledger.formula.tactics.proof import Proof, Stuck
 from ledger.formula.tactics.substitution import substitute_equations
@@ -124,8 +124,11 @@ def simplify(proof: Proof, claim: Node) -> bool:
     progress = False
     for _ in range(_DEEPEST):
         claims = [fact for fact in (claim, *relations(proof)) if fact is not FALSE]
-        normal, algebra = proof.context.normal, completed(proof, *claims)
-        forms = [normal.term(side) for fact in claims for side in fact.args if algebra.rules]
+        forms = [proof.context.normal.term(side) for fact in claims for side in fact.args]
+        if not (array_equations(proof) or any(part.op in (*FORMS, "matmul") for part in outer_parts(*forms))):
+            break
+        algebra = completed(proof, *claims)
+        forms = forms if algebra.rules else []
         equations, changed = [], set()
         for atom in outer_parts(*forms):
             is_open = atom.op in (*FORMS, *_OF_ONE_MATRIX) and changed.isdisjoint(walk(atom))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import combinations_with_replacement
 
 from ledger.formula.kernel.rational import Ratio
 from ledger.formula.kernel.values import has_value
@@ -12,11 +13,12 @@ from ledger.formula.tactics.linear import by_linear_combination
 from ledger.formula.tactics.logic import outer_parts
 from ledger.formula.tactics.matrices.completion import Algebra
 from ledger.formula.tactics.matrices.definite import is_semidefinite, sign_forms
+from ledger.formula.tactics.matrices.words import is_matrix
 from ledger.formula.tactics.proof import Effort, Proof
 from ledger.formula.theory.lemmas import lemma_named
 
 _WORK = {Effort.LIGHT: 15_000, Effort.QUICK: 25_000, Effort.THOROUGH: 200_000}
-_MOST_POWERS = 8
+_MOST_POWERS, _MOST_DIAGONALS = 8, 4
 
 
 def array_equations(proof: Proof) -> list[Node]:
@@ -24,7 +26,7 @@ def array_equations(proof: Proof) -> list[Node]:
 
 
 def algebra_for(proof: Proof, *terms: Node) -> Algebra:
-    """The known equations, and the laws of the inverses, blocks and powers in them and in these terms."""
+    """The known equations, and the laws of the inverses, blocks, powers and diagonals in them and in these terms."""
     algebra, equations = Algebra(proof, partial(_is_nonzero, proof)), array_equations(proof)
     for equation in equations:
         algebra.add(equation)
@@ -41,6 +43,14 @@ def algebra_for(proof: Proof, *terms: Node) -> Algebra:
     for first, last in dict.fromkeys(block_sizes(parts)):
         _add_lemma(algebra, "matrix.blocks", m=first, n=last)
     _add_powers(proof, algebra, parts)
+    diagonals = [part.args[0] for part in parts if part.op == "diag" and is_matrix(part)][:_MOST_DIAGONALS]
+    for x, y in combinations_with_replacement(diagonals, 2):
+        if x.shape == y.shape:
+            _add_lemma(algebra, "matrix.diagonals-commute", x=x, y=y)
+    for part in parts if diagonals else ():
+        for x, y in (part.args, part.args[::-1]) if part.op == "hadamard" else ():
+            if x in diagonals:
+                _add_lemma(algebra, "matrix.diagonal-times", x=x, y=y)
     return algebra
 
 

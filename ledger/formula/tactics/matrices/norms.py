@@ -27,9 +27,10 @@ from ledger.formula.language.terms import (
     size_term,
     sub,
     sym,
+    walk,
 )
 from ledger.formula.tactics.linear import by_linear_combination
-from ledger.formula.tactics.logic import outer_parts, relations
+from ledger.formula.tactics.logic import by_kinks, outer_parts, relations
 from ledger.formula.tactics.matrices.identities import completed, prepare, reduce_to_zero
 from ledger.formula.tactics.matrices.words import identity, is_matrix, is_square, is_vector
 from ledger.formula.tactics.proof import Proof, Stuck
@@ -54,6 +55,14 @@ def _sides(order: Node) -> tuple[Node, Node]:
     return (order.args[0], order.args[1]) if order.op[0] != ">" else (order.args[1], order.args[0])
 
 
+def _signed_terms(term: Node, sign: int = 1) -> Iterator[tuple[Node, int]]:
+    if term.op in ("add", "neg"):
+        for arg in term.args:
+            yield from _signed_terms(arg, sign if term.op == "add" else -sign)
+    else:
+        yield term, sign
+
+
 def _outermost(term: Node) -> Iterator[Node]:
     """The norms, inner products and traces in a number."""
     if _argument(term) or term.op in ("dot", "trace"):
@@ -66,6 +75,13 @@ def _outermost(term: Node) -> Iterator[Node]:
 def by_norm_bounds(proof: Proof, claim: Node) -> None:
     proof.ensure_value(claim)
     prepare(proof, claim)
+    small, large = _sides(claim)
+    if small.op == "Abs" and small.args[0].op == "add":
+        order = "<=" if "=" in claim.op else "<"
+        for side in (small.args[0], neg(small.args[0])):
+            proof.step("have", says(order, side, large), by=[by_norm_bounds])
+        by_kinks(proof, claim)
+        return
     proof.tried.add("norms")
     if not any(proof.attempt(claim, partial(_by_bounds, expanding)) for expanding in (True, False)):
         raise Stuck
@@ -80,7 +96,8 @@ class _Bounds:
 
     def __init__(self, proof: Proof, claim: Node) -> None:
         self.proof, self.claim, self.normal = proof, claim, proof.context.normal
-        self.small, self.large = _sides(claim)
+        terms = list(_signed_terms(gap(claim)))
+        self.small, self.large = (add(*(term for term, sign in terms if sign == side)) for side in (-1, 1))
         self.leaves: dict[Node, tuple[Node, Node]] = {}
         for small, large in (_sides(fact) for fact in relations(proof) if fact.op != "!="):
             if _argument(small):
@@ -88,7 +105,7 @@ class _Bounds:
         for part in outer_parts(self.large):
             if _argument(part):
                 self.leaves[self.normal.term(part)] = part, part
-        if not self.leaves:
+        if not self.leaves and all(part.op != "matrix_power" for part in walk(self.small)):
             raise Stuck
 
     def show(self, expanding: bool) -> None:
@@ -124,6 +141,8 @@ class _Bounds:
 
     def _bound_inner_product(self, target: Node, bounds: dict[Node, Node]) -> None:
         (first, *rest), proof = target.args, self.proof
+        if not any(map(self._has_a_leaf, outer_parts(target))):
+            return
         if target.op == "trace" and first.op != "matmul":
             return
         x, y = (first, *rest) if rest else (make("transpose", first.args[0]), first.args[1])
@@ -181,13 +200,17 @@ class _Bounds:
             return self._chain(
                 proof.lemma("norm.operator-identity", n=size_term(array.shape.sizes[0]))[0], (ONE, [])
             )
-        if (
-            op == "matrix_power"
-            and operator
-            and (lines := proof.try_lemma("norm.operator-power", A=args[0], k=args[1]))
-        ):
-            return lines[0].args[1]
+        if op == "matrix_power" and operator and proof.holds(build("integer(k) and k >= 0", k=args[1])):
+            return proof.lemma("norm.operator-power", A=args[0], k=args[1], c=self._rate(*args))[0].args[1]
         return size
+
+    def _rate(self, matrix: Node, exponent: Node) -> Node:
+        """A bound on the operator norm: if it can be, the number that the larger side has to this power."""
+        for part in outer_parts(self.large):
+            is_rate = part.op == "pow" and part.args[1] is exponent
+            if is_rate and self.proof.show(says("<=", make("opnorm", matrix), part.args[0])):
+                return part.args[0]
+        return self.bound(matrix, True)
 
     def _leaf(self, array: Node, operator: bool) -> Node | None:
         size = _size(array, operator)

@@ -16,7 +16,7 @@ from ledger.formula.language.shapes import make
 from ledger.formula.language.terms import FALSE, ORDERS, ZERO, Node, neg, says, sym, walk
 from ledger.formula.tactics.logic import outer_parts, relations
 from ledger.formula.tactics.matrices.identities import by_cofactors, completed, prepare
-from ledger.formula.tactics.matrices.words import identity, is_vector
+from ledger.formula.tactics.matrices.words import FORMS, identity, is_vector
 from ledger.formula.tactics.proof import Effort, Hopeless, Proof, Stuck, solve
 
 _EXTREMES, _FUNCTIONS = ("lambda_min", "opnorm"), ("inverse", "matrix_power")
@@ -75,7 +75,9 @@ def by_eigenvectors(proof: Proof, claim: Node) -> None:
     if claim.op == "==" and any(_extremes_in(claim.args)):
         proof.need(*(says(order, *claim.args) for order in ("<=", ">=")))
         return
-    attained = _roles(proof, claim)[1]
+    bounding, attained = _roles(proof, claim)
+    if not attained and not any(part.op in FORMS for part in walk(claim)) and any(_extremes_in(claim.args)):
+        attained = bounding[:1]  # the bounds need some vector to speak of
     if not 0 < len(attained) <= _MOST_ATTAINED:
         raise Stuck
     state_bounds(proof, claim)
@@ -126,8 +128,11 @@ def _bound(proof: Proof, atom: Node) -> None:
     if atom.op == "lambda_min":
         if not proof.holds(build("A >> c*J", A=matrix, c=atom, J=identity(size))):
             proof.lemma("spectrum.least", A=matrix)
+            for either in (matrix, neg(matrix)):
+                if proof.holds(make("psd", either)):
+                    proof.lemma("spectrum.nonnegative", A=either)
     elif not proof.holds(build("c**2*J >> A @ A.T", A=matrix, c=atom, J=identity(size))):
-        if matrix.shape.sizes[1] == size and _is_symmetric(proof, matrix):
+        if matrix.shape.sizes[1] == size:
             proof.lemma("spectrum.within-radius", A=matrix)
         for square in _squares_of(proof, matrix):
             proof.lemma("spectrum.least", A=square)

@@ -25,6 +25,9 @@ LEMMAS = (
     lemma("matrix.on-the-diagonal", "n: size; x: vector(n); i: integer", "diag(x)[i, i] == x[i]", given=_ROW),
     lemma("matrix.off-the-diagonal", "n: size; x: vector(n); i j: integer", "diag(x)[i, j] == 0",
           given=f"{_ROW}; 1 <= j <= n; i != j"),
+    lemma("matrix.diagonals-commute", "n: size; x y: vector(n)", "diag(x) @ diag(y) == diag(hadamard(x, y))",
+          "diag(y) @ diag(x) == diag(hadamard(x, y))"),
+    lemma("matrix.diagonal-times", "n: size; x y: vector(n)", "diag(x) @ y == hadamard(x, y)"),
     lemma("matrix.ones", "n: size", "dot(ones(n), ones(n)) == n"),
     lemma("matrix.all-ones", "m n: size", "ones(m, n) == outer(ones(m), ones(n))"),
 )

@@ -18,7 +18,8 @@ LEMMAS = (
     lemma("norm.operator-multiple", f"{_ONE}; c: real", "opnorm(c*A) == Abs(c)*opnorm(A)"),
     lemma("norm.operator-transpose", _ONE, "opnorm(A.T) == opnorm(A)"),
     lemma("norm.operator-identity", "n: size", "opnorm(eye(n)) == 1"),
-    lemma("norm.operator-power", "n: size; A: matrix(n, n); k: natural", "opnorm(A**k) <= opnorm(A)**k"),
+    lemma("norm.operator-power", "n: size; A: matrix(n, n); k: natural; c: real", "opnorm(A**k) <= c**k",
+          given="opnorm(A) <= c"),
     lemma("norm.frobenius", _ONE, "opnorm(A) <= norm(A)"),
 )
 # fmt: on
