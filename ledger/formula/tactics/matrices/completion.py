@@ -129,7 +129,12 @@ class Algebra:
                     x for x in (value - share * ring.atom(form)).atoms() if x.op in FORMS and x not in given
                 ]
                 is_lighter = all(self._form_order(x) < self._form_order(form) for x in others)
-                if is_lighter and share and form not in share.atoms() and (share.rational() or self.is_nonzero(share)):
+                if (
+                    is_lighter
+                    and share
+                    and form not in share.atoms()
+                    and (share.rational() or self.is_nonzero(share))
+                ):
                     self._forms[form] = use._replace(factor=share**-1), value * share**-1
                     break
         return self._forms[form]

@@ -179,7 +179,11 @@ def state_instances(proof: Proof, claim: Node) -> bool:
     written = [arg for part in outer_parts(claim) if part.op == "dot" for arg in part.args]
     for shape, found in words.items():
         for weight in forms.weights(shape, matrices):
-            places = [term_at(word, shape) for word in found[:_MOST_TRIED] if forms.fits(weight, word, 2 * (len(word) < 2))]
+            places = [
+                term_at(word, shape)
+                for word in found[:_MOST_TRIED]
+                if forms.fits(weight, word, 2 * (len(word) < 2))
+            ]
             places += [array for array in written if array.shape == shape and places]
             places = list({forms.normal.term(place): place for place in places}.values())
             useful = [x for x in places if x.op in _UNIT or forms.is_known(forms.value(weight, x, x))]

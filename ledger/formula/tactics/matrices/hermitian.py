@@ -45,7 +45,11 @@ def _refute(proof: Proof, claim: Node) -> None:
     tried: set[object] = set()
     for letters, degree in _STAGES[proof.effort]:
         bases = program.bases(letters)
-        size = (sum(map(len, bases.values())), letters * any(shape.sizes[1:] for shape in bases), degree if program.parameters else 0)
+        size = (
+            sum(map(len, bases.values())),
+            letters * any(shape.sizes[1:] for shape in bases),
+            degree if program.parameters else 0,
+        )
         if size not in tried and program.refutes(bases, letters, size[-1]):
             return
         tried.add(size)
@@ -128,11 +132,13 @@ class _Program:
         for shape, words in bases.items():
             for weight in self.forms.weights(shape, self.matrices):
                 room = degree + self._room(weight)
-                terms = [term_at(word, shape) for word in words if not weight.right or self.forms.fits(weight, word, 2 * letters)]
+                terms = [
+                    term_at(word, shape)
+                    for word in words
+                    if not weight.right or self.forms.fits(weight, word, 2 * letters)
+                ]
                 for multiplier, left in self._multipliers(room):
-                    if block := self._block(
-                        multiplier, weight, terms, left // 2
-                    ):
+                    if block := self._block(multiplier, weight, terms, left // 2):
                         blocks.append((multiplier, weight, *block))
         columns = [column for _, column in free], [block for *_, block in blocks]
         solution = semidefinite.solve(*columns, {_STRICT: fmpq(1)}, view.proof.spend)
