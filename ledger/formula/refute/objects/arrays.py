@@ -56,7 +56,7 @@ def is_exact(value: Data) -> bool:
 
 
 def entries(value: Data) -> list[Data]:
-    return value.ravel().tolist() if isinstance(value, np.ndarray) else [value]  # type: ignore[no-any-return]
+    return value.ravel().tolist() if isinstance(value, np.ndarray) else [value]
 
 
 def is_rational(value: Data) -> bool:

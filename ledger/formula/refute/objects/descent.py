@@ -102,11 +102,9 @@ class Landscape:
         return Reading(
             np.stack(links, 1) if links else np.ones((count, 1)),
             np.concatenate([np.zeros((count, 0)), *(column for column, _, _ in columns)], 1),
-            *(
-                np.repeat(np.array([entry[place] for entry in columns], dtype=bool), widths)
-                for place in (1, 2)
-            ),
-            rooms=reduce(np.fmin, rooms, np.full(count, np.inf)),
+            np.repeat(np.array([is_equation for _, is_equation, _ in columns], dtype=bool), widths),
+            np.repeat(np.array([is_built_in for _, _, is_built_in in columns], dtype=bool), widths),
+            reduce(np.fmin, rooms, np.full(count, np.inf)),
         )
 
     def samples(self, count: int) -> Data:

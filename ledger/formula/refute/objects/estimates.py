@@ -37,7 +37,7 @@ class _SampledFrame(FloatFrame):
         terms = zip(self.parameters(law), law.parameters.values(), strict=True)
         values = [value[0] if np.ndim(value) > len(term.shape.sizes) else value for value, term in terms]
         if law.shape.sizes:
-            return generator.multivariate_normal(*values, shape[:2], check_valid="ignore")
+            return generator.multivariate_normal(values[0], values[1], shape[:2], check_valid="ignore")
         match law.name:
             case "Rademacher":
                 return generator.choice([-1.0, 1.0], shape)

@@ -77,6 +77,14 @@ class NoValue(Undefined):
         self.node = node
 
 
+class _Infinite(Divergent):
+    """A divergence that has left the term in which it arose."""
+
+    def __init__(self, cause: Divergent, direction: int, *, bare: bool) -> None:
+        super().__init__(str(cause), direction)
+        self.bare = bare
+
+
 def _combined(parts: Iterable[Callable[[], Truth]], deciding: Truth) -> Truth:
     """Kleene's `and`, which FALSE decides, or his `or`, which TRUE decides."""
     found, faults = [Truth(Truth.TRUE - deciding)], []
@@ -136,9 +144,9 @@ class ExactFrame(Frame):
         except Undefined as fault:
             raise NoValue(str(fault), node) from None
         except Divergent as divergence:
-            if node.op not in ("mean", *BINDERS):
-                divergence.bare, divergence.direction = False, 0
-            raise
+            if isinstance(divergence, _Infinite):  # what becomes of it within a larger term is not followed
+                raise _Infinite(divergence, 0, bare=False) from None
+            raise _Infinite(divergence, divergence.direction, bare=divergence.bare) from None
 
     def require(self, condition: Node) -> None:
         try:
@@ -263,13 +271,19 @@ class ExactFrame(Frame):
         return Truth.CLOSE
 
     def _relation(self, relation: str, left: Node, right: Node) -> Truth:
-        sides, endless = [], []
+        sides: list[Data] = []
+        endless = []
         for side in (left, right):
             try:
                 sides.append(fmpq(0) if infinite(side) else self.value(side))
                 endless.append(infinite(side))
             except Divergent as divergence:
-                if self.point.plan.statement.defined or not divergence.direction or any(endless):
+                if self.point.plan.statement.defined or any(endless) or not divergence.bare:
+                    raise
+                if not divergence.direction and relation == "==" and not (infinite(left) or infinite(right)):
+                    self.value(right if side is left else left)
+                    return Truth.FALSE
+                if not divergence.direction:
                     raise
                 sides.append(fmpq(0))
                 endless.append(divergence.direction)
@@ -309,7 +323,7 @@ class ExactFrame(Frame):
             for chance, case in joint.cases():
                 total = total + self._mean_in_case(body, joint, case) * chance
         except Divergent as divergence:
-            divergence.direction = int(body.op == "exp" and divergence.bare)
+            divergence.direction = int(body.op == "exp")
             raise
         return total if body.shape.sizes or isinstance(total, Symbolic) else ar.settled(total)
 
@@ -417,12 +431,12 @@ class ExactFrame(Frame):
 def _length(value: Data) -> int:
     """About how many machine words a fraction in it takes, beyond the first."""
     sample = value.flat[-1] if isinstance(value, np.ndarray) else value
-    return sample.height_bits() // 60 if type(sample) is fmpq else 0  # type: ignore[no-any-return]
+    return sample.height_bits() // 60 if type(sample) is fmpq else 0
 
 
 def _varies(joint: Joint, name: str) -> bool:
     places = joint.affine[name][2]
-    return places.stop > places.start
+    return bool(places.stop > places.start)
 
 
 def _factors(node: Node) -> Iterator[Node]:

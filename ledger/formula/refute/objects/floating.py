@@ -152,7 +152,8 @@ class FloatFrame(Frame):
 
     def outcomes(self, body: Node) -> tuple[Data, "FloatFrame"]:
         """Their chances, and a frame with all of them."""
-        chances, values = np.ones((1, 1)), {}
+        chances = np.ones((1, 1))
+        values: dict[str, Data] = {}
         for own, variables in self._factors(variables_in(body)):
             if len(chances) * len(own) > _MOST_OUTCOMES:
                 raise Unknown("there are too many outcomes")

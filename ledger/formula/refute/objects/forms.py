@@ -30,8 +30,8 @@ class Box(NamedTuple):
 
 
 class _Split(Exception):
-    def __init__(self, boxes: list[Box]) -> None:
-        self.boxes = boxes
+    def __init__(self, cell: "Cell", boxes: list[Box]) -> None:
+        self.cell, self.boxes = cell, boxes
 
 
 class Cell:
@@ -109,7 +109,7 @@ class Cell:
 
         if variable.law == "Poisson":
             count = max(
-                (int(ar.magnitude(r).ceil().unique_fmpz()) + 1 for r in roots if not r < variable.low),
+                (ar.whole(ar.magnitude(r).ceil()) + 1 for r in roots if not r < variable.low),
                 default=0,
             )
             if not count:
@@ -117,7 +117,8 @@ class Cell:
             self.budget.spend(50 * count)
             atoms = [within(variable.at(k), (), variable.chance(k)) for k in range(int(variable.low), count)]
             raise _Split(
-                [*atoms, within(variable.between(fmpq(count), None), [*self.answers, sign_at(fmpq(count))])]
+                self,
+                [*atoms, within(variable.between(fmpq(count), None), [*self.answers, sign_at(fmpq(count))])],
             )
         pieces = [
             variable.between(*ends)
@@ -125,7 +126,7 @@ class Cell:
         ]
         if len(pieces) == 1:
             return sign_at(variable.inside())
-        raise _Split([within(piece, [*self.answers, sign_at(piece.inside())]) for piece in pieces])
+        raise _Split(self, [within(piece, [*self.answers, sign_at(piece.inside())]) for piece in pieces])
 
     def _turn(self, polynomial: Polynomial, i: int, j: int) -> None:
         """Make a sum of two Gaussian variables one variable, beside another that is independent of it."""
@@ -139,11 +140,13 @@ class Cell:
             total = a * a * u + b * b * v
             variables[i], variables[j] = Variable("Normal", (total,)), Variable("Normal", (u * v * total,))
             matrix = ((a * u / total, b / total), (b * v / total, -a / total))
-            raise _Split([Box(tuple(variables), (), self.box.weight, (*self.box.turns, (i, j, matrix)))])
+            raise _Split(
+                self, [Box(tuple(variables), (), self.box.weight, (*self.box.turns, (i, j, matrix)))]
+            )
 
     def _plain_sign(self, polynomial: Polynomial) -> int:
         """That of all its terms, if they agree."""
-        found = set()
+        found: set[int] = set()
         for monomial, coefficient in polynomial.items():
             for place, power in Counter(monomial).items():
                 variable = self.box.variables[place]
@@ -178,7 +181,8 @@ def real_roots(coefficients: list[Data]) -> list[Data]:
             if factor.degree() == 1:
                 found.append(-factor[0] / factor[1])
             else:
-                found += [root.real for root, _ in factor.complex_roots() if root.imag.is_zero()]
+                roots: Data = factor.complex_roots()
+                found += [root.real for root, _ in roots if root.imag.is_zero()]
     found.sort(key=lambda root: ar.ball(root).mid())
     if not all(a < b for a, b in pairwise(found)):
         raise Unknown("two roots could not be told apart")
@@ -195,6 +199,8 @@ def over_cells(
         try:
             yield cell, evaluate(cell.values())
         except _Split as split:
+            if split.cell is not cell:
+                raise
             boxes += split.boxes
 
 

@@ -52,8 +52,11 @@ class Function:
     def margins(self) -> Iterator[Data]:
         """Numbers that must not be negative, for it to be in its class."""
         least, most = self.curvatures()
+        yield from (self.classes[word] for word in ("strong", "smooth", "lipschitz") if word in self.classes)
         if least is not None and most is not None:
             yield most - least
+        if "lipschitz" in self.classes and "strong" in self.classes:
+            yield -self.classes["strong"]  # no strongly convex function is Lipschitz on the whole space
 
     def curvatures(self) -> tuple[Data, Data]:
         most = self.classes.get("smooth")
@@ -73,13 +76,6 @@ class Function:
     def within(self, free: Data, axes: int) -> Data:
         """Vectors no longer than the Lipschitz constant."""
         return spread(self.classes["lipschitz"], axes) * 2 * free / (1 + spread(inner(free, free)))
-
-    def unbounded_margins(self) -> Iterator[Data]:
-        """A Lipschitz function on the whole space is not strongly convex."""
-        if "lipschitz" in self.classes:
-            yield self.classes["lipschitz"]
-            if "strong" in self.classes:
-                yield -self.classes["strong"]
 
 
 class Separable(Function):
@@ -120,10 +116,6 @@ class Separable(Function):
             slope = slope + change * (here - origin)
         return value.sum(-1) + self.level(), slope
 
-    def margins(self) -> Iterator[Data]:
-        yield from super().margins()
-        yield from self.unbounded_margins()
-
 
 class Faceted(Function):
     """The largest of a few affine functions, plus a quadratic. A tie goes to the first."""
@@ -155,9 +147,6 @@ class Faceted(Function):
         value = height + curvature * inner(y, y) * _half(x) + self.level()
         return value, slope + spread(curvature) * y
 
-    def margins(self) -> Iterator[Data]:
-        yield from self.unbounded_margins()
-
 
 class Table(Function):
     """Free values and gradients at the points met. A member of the class takes them if no margin is negative.
@@ -178,7 +167,6 @@ class Table(Function):
     def margins(self) -> Iterator[Data]:
         least, most = self.curvatures()
         yield from super().margins()
-        yield from self.unbounded_margins()
         if "lipschitz" in self.classes:
             bound = self.classes["lipschitz"]
             yield from (bound * bound - inner(slope, slope) for _, _, slope in self.seen.values())

@@ -109,7 +109,7 @@ class Batch:
 
     @property
     def width(self) -> int:
-        return next(reversed(self.slots.values())).columns.stop if self.slots else 0  # type: ignore[no-any-return]
+        return next(reversed(self.slots.values())).columns.stop if self.slots else 0
 
     def take(self, key: Key, role: Role, shape: tuple[int, ...] = ()) -> Data:
         if self.rows is None:

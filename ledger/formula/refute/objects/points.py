@@ -1,6 +1,7 @@
 """A point: the value of each symbol, built from parameters by its recipe when it is first asked for."""
 
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
 from itertools import product
 from math import prod
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -34,6 +35,10 @@ from ledger.formula.refute.objects.spectra import is_symmetric, mirrored
 AnyFrame = TypeVar("AnyFrame", bound=Frame)
 Take = Callable[..., Data]
 MAX_INDEX = 2000
+
+
+class _Circular(Unknown):
+    pass
 
 
 class Layout(NamedTuple):
@@ -134,7 +139,7 @@ class Point(Generic[AnyFrame]):
 
     def _take(self, name: str, index: Hashable) -> Take:
         def take(part: Hashable, role: Role, shape: tuple[int, ...] = ()) -> Data:
-            self.budget.spend(6 + prod(shape) * (3 if self.root.exact else 0))
+            self.budget.spend(6 + (3 * prod(shape) if self.root.exact else prod(shape) // 8))
             return self.parameters.take(Key(name, index, part), role, shape)
 
         return take
@@ -147,10 +152,13 @@ class Point(Generic[AnyFrame]):
 
     def _built(self, name: str, index: int | None, bounds: list[tuple[Bound, AnyFrame]]) -> Data:
         if (name, index) in self._building:
-            raise Unknown("a value is defined by itself")
+            raise _Circular("a value is defined by itself")
         self._building.add((name, index))
         try:
-            limits = [(bound.relation, frame.value(bound.term)) for bound, frame in bounds]
+            limits = []
+            for bound, frame in bounds:
+                with suppress(_Circular):  # such as a[k] >= a[0], at 0
+                    limits.append((bound.relation, frame.value(bound.term)))
             if self.root.exact and any(type(limit) is acb and relation != "==" for relation, limit in limits):
                 raise Unknown("a bound is not real")
             for relation, limit in limits:

@@ -13,7 +13,7 @@ from random import Random
 
 import numpy as np
 
-from ledger.formula.effort import Budget, Divergent, Undefined, Unknown
+from ledger.formula.effort import Budget, Divergent, Exhausted, Undefined, Unknown
 from ledger.formula.language.statement import Statement
 from ledger.formula.refute.objects import witness
 from ledger.formula.refute.objects.arrays import Data
@@ -82,6 +82,8 @@ class ObjectSearch(Search):
         self.hint: dict[str, Tail] = {}
         self.unsettled: list[Trial] = []  # allowed points at which some link could not be evaluated
         self.allowed_points: list[tuple[float, Layout, Blocks]] = []  # each with the room that it leaves
+        self.limit: Unknown | None = None  # which kept a point from being shown to be allowed
+        self.descents, self.spare = 0, _Meter(300_000)  # how many were made, and work for some more
         self.searched_to = 0  # the largest size tried in floating point
 
     def first_look(self) -> Counterexample | None:
@@ -90,8 +92,12 @@ class ObjectSearch(Search):
 
     def thorough(self, links: Sequence[int]) -> Counterexample | None:
         self.links = links
-        if not links:
-            return self._staged((self._find_a_point, 600_000))
+        found = self._search() if links else self._staged((self._find_a_point, 600_000))
+        if self.limit and not self.allowed:
+            raise Unknown(f"no point was shown to meet its hypotheses, since {self.limit}")
+        return found
+
+    def _search(self) -> Counterexample | None:
         return self._staged(
             (partial(self._sample, (1, 2, 1, 2, 3, 2, 3, 4), 120), 120_000),
             (self._optimise, 750_000),
@@ -166,6 +172,7 @@ class ObjectSearch(Search):
     def _record(self, trial: Trial) -> Trial:
         self.cases += 1
         if not trial.allowed:
+            self.limit = trial.obstacle if isinstance(trial.obstacle, Exhausted) else self.limit
             return trial
         self.allowed |= trial.counts
         if (link := trial.failing(self.links)) is not None:
@@ -284,7 +291,7 @@ class ObjectSearch(Search):
                     break
         if not steps or not 0 < land.width <= _MOST_PARAMETERS:
             return
-        alarms = 0
+        alarms, self.descents = 0, self.descents + 1
         for step, (rows, reading) in enumerate(land.descend(land.starts(rows, reading, _STARTS), steps)):  # noqa: B020
             alarms += self._propose(land, rows, reading) if alarms < 3 else 0
             if step in (5, steps - 1) and not self._is_supported():
@@ -335,9 +342,25 @@ class ObjectSearch(Search):
         while True:
             tries = ((layout, style) for style in _STYLES * 2 for layout in self.layouts.below(trial.layout))
             found = (self._refutes(layout, {}, style) for layout, style in tries if self.meter.left > 0)
-            if (smaller := next(filter(None, found), None)) is None:
+            if (smaller := next(filter(None, found), None) or self._optimised_below(trial.layout)) is None:
                 return trial
             trial = smaller
+
+    def _optimised_below(self, layout: Layout) -> Trial | None:
+        """If it took optimising to find a counterexample, it takes that to find a smaller one."""
+        try:
+            for turn, smaller in enumerate(islice(cycle(self.layouts.below(layout)), 4)):
+                if self.descents and self.spare.left > 0:
+                    self.meter.left = 0
+                    with suppress(Unknown):
+                        self._explore(
+                            smaller._replace(table=self.layouts.has_tables and turn % 3 == 0), 100, _STEPS
+                        )
+                    self.spare.spend(-self.meter.left)
+        except _Found as found:
+            self.meter.left = 30_000
+            return found.trial
+        return None
 
     def _simplified(self, trial: Trial) -> Trial:
         self.meter.left = 120_000

@@ -24,7 +24,7 @@ _MOST_EXPANDED = 4  # rows of a determinant that is expanded by cofactors
 def to_flint(matrix: Data) -> Data:
     if is_symbolic(matrix):
         raise Unknown("a matrix varies")
-    return (fmpq_mat if is_rational(matrix) else arb_mat)(*matrix.shape, entries(matrix))
+    return (fmpq_mat if is_rational(matrix) else arb_mat)(len(matrix), matrix.shape[1], entries(matrix))
 
 
 def from_flint(matrix: Data) -> Data:

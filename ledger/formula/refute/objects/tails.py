@@ -149,7 +149,7 @@ def continuation(
             raise
         except Unknown:
             continue
-    raise Unknown("no way was found to continue the sequences for ever")
+    raise Exhausted("no way was found to continue the sequences for ever")
 
 
 def _options(point: Point[ExactFrame], name: str) -> Iterator[Tail]:
@@ -245,7 +245,7 @@ class _Attempt:
             raise Unknown("a later term could not be bounded")
         if later and offset is None:
             return self._somewhere(name, index)
-        key = (name, offset if later else index, later)
+        key: tuple[str, Data, bool] = (name, offset if later else index, later)
         if key not in self.found:
             if key in self.open or len(self.open) > 50:
                 raise Unknown("a term is defined by itself")

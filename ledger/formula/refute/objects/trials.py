@@ -30,7 +30,7 @@ class Trial:
         self.broken: Node | None = None  # a hypothesis that was not shown
         self.allowed = False  # the facts and hypotheses are shown, and under `defined` no link lacks a value
         self.valued = False  # every link was shown to have a value
-        self.obstacle = ""
+        self.obstacle: Unknown | None = None
 
     @property
     def blocks(self) -> Blocks:
@@ -59,7 +59,7 @@ class Trial:
         try:
             self.allowed = self._run(links, hint, only_if_false)
         except Unknown as obstacle:
-            self.obstacle = str(obstacle)
+            self.obstacle = obstacle
         return self
 
     def _run(self, links: Sequence[int], hint: dict[str, Tail], only_if_false: bool) -> bool:
