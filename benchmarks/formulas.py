@@ -19,7 +19,7 @@ from ledger.formula.syntax import parse
 from ledger.outcomes import GUARANTEES
 
 CASES = Path(__file__).parents[1] / "tests" / "formula"
-FILES = ("public", "theorems", "labelled")
+FILES = ("public", "theorems", "textbook", "labelled")
 
 
 class Result(NamedTuple):
