@@ -173,7 +173,7 @@ _ROWS = (
     F("polygamma(n, x)", r"\psi^{\left(#0\right)}\left(#1\right)", slope="polygamma(n+1, x)",
       defined_if=f"{_NATURAL} and ({_NO_POLE})"),
     F("beta(a, b)", r"\mathrm{B}", near="gamma(a)*gamma(b)/gamma(a+b)",
-      defined_if="(not integer(a) or re(a) > 0) and (not integer(b) or re(b) > 0)"),
+      domain="(not integer(a) or re(a) > 0) and (not integer(b) or re(b) > 0)"),
     F("uppergamma(s, x)", r"\Gamma", ball=M("gamma_upper"), cut="x", slope="-x**(s-1)*exp(-x)",
       defined_if="x != 0 or re(s) > 0"),
     F("lowergamma(s, x)", r"\gamma", "gamma(s)-uppergamma(s, x)", M("gamma_lower"), cut="x",

@@ -20,6 +20,7 @@ from ledger.formula.language.terms import (
     MINUS_ONE,
     ONE,
     PI,
+    ZERO,
     Node,
     add,
     call,
@@ -100,6 +101,8 @@ def _exponent(s: Simplifier, atom: Node) -> bool:
         is_too_fine = x.op == "num" and multiple[0] * x.ratio[1] > HIGHEST_ROOT
         if not is_too_fine and s.use(atom, "power.multiple", b=b, n=multiple[0], x=multiple[1]):
             return True
+    if not nonzero and x.free and b.free and (two or s.looks_negative(x) or _logs(s.number(x))):
+        s.wishes.append(says("!=", b, ZERO))
     # The base may be zero, so the power goes down only to one that is known to have a value.
     lower = [other for other in others if (s.rational(sub(x, other)) or 0) > 0 and other.op != "num"]
     return bool(lower) and s.use(atom, "power.sum", b=b, x=lower[0], y=s.normal.term(sub(x, lower[0])))
@@ -166,14 +169,14 @@ def _free_factor(s: Simplifier, term: Node, *, whole: bool, strict: bool) -> tup
             if count % 2 or not within(mask, REAL):
                 continue
             factor = call("Abs", factor)
-            if not _square_of_abs(s, factor):
+            if not square_of_abs(s, factor):
                 continue
         if count != 1 or s.number(sub(term, factor)):
             return factor, count
     return None
 
 
-def _square_of_abs(s: Simplifier, size: Node) -> bool:
+def square_of_abs(s: Simplifier, size: Node) -> bool:
     """Have Abs(f)**2 rewritten to f**2. The factor is taken out in the round after that."""
     atom = s.atom_of(size)
     if not s.number(build("a**2 - f**2", a=size, f=size.args[0])):
@@ -202,7 +205,7 @@ def _base(s: Simplifier, atom: Node) -> bool:
         piece = call("pow", found[0], num(found[1]))
         if not s.number(sub(b, piece)):
             return of_power(found[0], num(found[1]))
-        rest = _without(s, b, piece)
+        rest = without(s, b, piece)
         return rest is not None and s.use(atom, f"{name}product", a=piece, b=rest, **exponent)
     ratio = s.number(b)
     if ratio.top.is_constant() and not ratio.bottom.is_one():
@@ -210,20 +213,23 @@ def _base(s: Simplifier, atom: Node) -> bool:
     return False
 
 
-def _without(s: Simplifier, term: Node, piece: Node) -> Node | None:
+def without(s: Simplifier, term: Node, piece: Node) -> Node | None:
     rest = (s.number(term) * s.number(piece) ** -1).term()
     return None if s.number(sub(term, mul(piece, rest))) else rest
 
 
-def _reciprocal_bases(s: Simplifier, atom: Node) -> bool:
-    """Of two bases whose product is rational, such as sqrt(2) + 1 and sqrt(2) - 1, one is enough."""
+def _dependent_bases(s: Simplifier, atom: Node) -> bool:
+    """Of two bases whose product or quotient is a constant, such as sqrt(2) + 1 and sqrt(2) - 1, one is enough."""
     b, *exponent = atom.args
-    for other in s.siblings(atom, 0):
-        a = other.args[0]
-        if s.ring.rank(a) < s.ring.rank(b) and a.op != "num" and s.rational(mul(a, b)):
-            if not exponent:
-                return s.use(atom, "power.log-of-product", a=a, b=b)
-            return s.use(atom, "power.of-product", a=a, b=b, x=exponent[0])
+    for a in (other.args[0] for other in s.atoms if other.op == atom.op):
+        if s.ring.rank(a) < s.ring.rank(b) and "num" not in (a.op, b.op):
+            if s.number(mul(a, b)) and s.number(mul(a, b)).atoms() in ([], [IMAGINARY]):
+                if not exponent:
+                    return s.use(atom, "power.log-of-product", a=a, b=b)
+                return s.use(atom, "power.of-product", a=a, b=b, x=exponent[0])
+            for unit in (IMAGINARY, neg(IMAGINARY)) if exponent else ():
+                if not s.number(sub(b, mul(unit, a))):
+                    return s.use(atom, "power.of-product", a=unit, b=a, x=exponent[0])
     return False
 
 
@@ -292,7 +298,7 @@ LAWS: Laws = joined(
     {
         "": [_roots_below],
         "exp": [_exp],
-        "pow": [_imaginary_base, _base, _exponent, _period, _reciprocal_bases],
-        "log": [_imaginary_base, _base, _reciprocal_bases],
+        "pow": [_imaginary_base, _base, _exponent, _period, _dependent_bases],
+        "log": [_imaginary_base, _base, _dependent_bases],
     },
 )

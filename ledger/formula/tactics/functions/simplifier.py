@@ -12,8 +12,9 @@ from ledger.formula.kernel.normal import Normal
 from ledger.formula.kernel.rational import Ratio, rational_term
 from ledger.formula.kernel.refusal import Rejected
 from ledger.formula.kernel.rules import HOLE
+from ledger.formula.kernel.values import has_value
 from ledger.formula.language.meaning import build, open_term
-from ledger.formula.language.terms import Node, div, says, sub, substitute, sym
+from ledger.formula.language.terms import Node, div, neg, says, sub, substitute, sym
 from ledger.formula.tactics.proof import Effort, Proof, Stuck
 from ledger.formula.theory.functions import FUNCTIONS
 from ledger.formula.theory.lemmas import lemma_named
@@ -21,7 +22,8 @@ from ledger.formula.theory.lemmas import lemma_named
 # A law tries to replace one atom by something nearer to canonical, and says whether it did.
 Law: TypeAlias = Callable[["Simplifier", Node], object]
 Laws: TypeAlias = Mapping[str, Sequence[Law]]  # by operation; those under "" are for every operation
-_MOST_ROUNDS = 40
+_MOST_ROUNDS = 60
+_PLAIN = ("exp", "pow", "log", "Abs")  # other atoms are eliminated before these
 
 
 def is_function(node: Node) -> bool:
@@ -39,6 +41,8 @@ class Simplifier:
     def __init__(self, proof: Proof, terms: Iterable[Node]) -> None:
         self.proof, self.terms, self.ring = proof, list(terms), proof.context.normal.ring
         self.atoms: list[Node] = []  # of the terms, as they were when this round began
+        self.relations: list[Node] = []  # true equations that are simplified too, and solved afterwards
+        self.wishes: list[Node] = []  # conditions that a law lacked, on which the proof could split
         self._equations: list[Node] = []  # found in this round
         self._replaced: set[Node] = set()
         self._replacing: set[Node] = set()
@@ -52,7 +56,8 @@ class Simplifier:
     def run(self, laws: Laws) -> bool:
         """Apply the laws until none applies. Returns whether any did."""
         for done in range(_MOST_ROUNDS):
-            self.atoms = self.atoms_in(*self.terms)
+            related = len(self.relations)
+            self.atoms = self.atoms_in(*self.terms, *map(gap, self.relations))
             self._equations, self._replaced, self._replacing = [], set(), set()
             for atom in self.atoms:
                 waits = atom in self._replacing or (
@@ -61,10 +66,25 @@ class Simplifier:
                 if is_function(atom) and not waits:
                     self.proof.spend(60)
                     any(law(self, atom) for law in (*laws.get("", ()), *laws.get(atom.op, ())))
-            if not self._equations:
+            if self._equations:
+                self.proof.rewrite(*self._equations)
+            elif related == len(self.relations):
                 return done > 0
-            self.proof.rewrite(*self._equations)
         return True
+
+    def solve_a_relation(self) -> bool:
+        """Get rid of one atom of the terms that stands inside no other."""
+        atoms = self.atoms_in(*self.terms)
+        inner = set(self.atoms_in(*(arg for atom in atoms if is_function(atom) for arg in atom.args)))
+        self._equations = []
+        for relation in self.relations:
+            candidates = (atom for atom in self.number(gap(relation)).atoms() if atom in atoms)
+            for atom in sorted(candidates, key=lambda atom: atom.op in _PLAIN or not atom.args):
+                is_free = atom not in inner and atom not in self.ring.roots and (atom.args or atom.free)
+                if is_free and self.solve_for(atom, relation):
+                    self.proof.rewrite(*self._equations)
+                    return True
+        return False
 
     # Looking at terms
 
@@ -106,6 +126,15 @@ class Simplifier:
             and (other.args[:place], other.args[place + 1 :]) == fixed
         ]
 
+    def lowest(self, atom: Node, place: int, step: int = 1) -> tuple[Node, int]:
+        """The sibling whose argument lies the most whole steps below this one's, and how many."""
+        apart = (
+            (other, self.rational(sub(atom.args[place], other.args[place])))
+            for other in self.siblings(atom, place)
+        )
+        whole = [(other, int(d.p) // step) for other, d in apart if d is not None and (d / step).q == 1]
+        return max(whole, key=lambda pair: pair[1])
+
     def summands(self, term: Node) -> list[tuple[fmpq, Node]]:
         """Rational multiples of monomials, some perhaps over a denominator, that add up to the term."""
         ratio, ring = self.number(term), self.ring
@@ -117,7 +146,7 @@ class Simplifier:
         return sorted(parts, key=lambda part: (bool(part[1].free), ring.rank(part[1])))
 
     def looks_negative(self, term: Node) -> bool:
-        """True of exactly one of a term and its negative, unless it is zero. A constant does not count."""
+        """True of exactly one of a term and its negative, unless it is zero."""
         parts = self.summands(term)
         return bool(parts and parts[-1][0] < 0)
 
@@ -131,6 +160,19 @@ class Simplifier:
         if claim not in self._answers:
             self._answers[claim] = self.proof.show(claim, Effort.LIGHT)
         return self._answers[claim]
+
+    def wish(self, text: str, /, **values: Node) -> bool:
+        """As `can_show`, and if it cannot be shown it becomes a wish."""
+        if self.can_show(text, **values):
+            return True
+        self.wishes.append(build(text, **values))
+        return False
+
+    def note_value(self, *atoms: Node) -> None:
+        """Have the kernel know the conditions under which these atoms have values, in canonical terms."""
+        for atom in atoms:
+            if has_value(atom) not in self.proof.context.facts:
+                self.proof.attempt(has_value(atom), lambda *_: None)
 
     def sign(self, term: Node) -> int:
         """The term's mask, after a light attempt to show that it is not negative or not positive."""
@@ -163,6 +205,13 @@ class Simplifier:
             self._cited.add(key)
         return lines
 
+    def relate(self, name: str, /, **values: Node | fmpq | int) -> bool:
+        """Add a lemma's lines to the relations. It replaces nothing."""
+        if (name, *values.items()) not in self._cited:
+            self.relations += self.cite(name, **values)
+            self._cited.add((name, *values.items()))
+        return False
+
     def use(self, atom: Node, name: str, /, **values: Node | fmpq | int) -> bool:
         """Replace the atom by what this instance of a lemma says that it is."""
         return any(self.solve_for(atom, line) for line in self.cite(name, **values))
@@ -175,21 +224,30 @@ class Simplifier:
         factor, rest = divmod(ring.current(whole.top), ring.atom(atom).top)
         if not factor or atom in ring.atoms_of(factor):
             return False
+        if not self.wish("a != 0", a=ring.polynomial_term(factor)):
+            return False
         solved = says("==", atom, ring.quotient(-rest, factor).term())
         frame = div(sym(HOLE), ring.quotient(factor, whole.bottom).term())
-        return self.follows(solved, equation, frame) and self.replace(atom, solved)
+        return self.follows(solved, (equation, frame)) and self.replace(atom, solved)
 
     def with_argument(self, atom: Node, place: int, value: Node) -> bool:
         """Replace the atom by the same function of an argument that is evidently equal."""
         frame = atom.with_args((*atom.args[:place], sym(HOLE), *atom.args[place + 1 :]))
         equation = says("==", atom, substitute(frame, {HOLE: value}))
-        return self.follows(equation, says("==", atom.args[place], value), frame) and self.replace(
+        return self.follows(equation, (says("==", atom.args[place], value), frame)) and self.replace(
             atom, equation
         )
 
-    def follows(self, claim: Node, equation: Node, frame: Node) -> bool:
+    def chain(self, atom: Node, *equations: Node) -> bool:
+        """Replace the atom by the last side of these equations, each of which begins where the last ends."""
+        whole = says("==", atom, equations[-1].args[1])
+        return self.follows(whole, *((equation, sym(HOLE)) for equation in equations)) and self.replace(
+            atom, whole
+        )
+
+    def follows(self, claim: Node, *framed: tuple[Node, Node]) -> bool:
         try:
-            self.proof.step("combine", claim, [[equation, frame]])
+            self.proof.step("combine", claim, framed)
         except (Stuck, Rejected):
             return False
         return True
@@ -213,7 +271,10 @@ def _left_side(name: str) -> Node:
 
 
 def by_lemmas(*names: str) -> Laws:
-    """Laws that read each lemma from left to right. Its symbols are whole arguments of its left side."""
+    """Laws that read each lemma from left to right.
+
+    An argument of its left side is a constant, a symbol, or -x for a term that looks negative.
+    """
     return joined(*({_left_side(name).op: [_matching(name)]} for name in names))
 
 
@@ -224,7 +285,15 @@ def _matching(name: str) -> Law:
             return False
         pairs = list(zip(left.args, atom.args, strict=True))
         values = {pattern.name: arg for pattern, arg in pairs if pattern.op == "sym"}
+        for pattern, arg in pairs:
+            if pattern.op == "neg" and pattern.args[0].op == "sym":
+                if not simplifier.looks_negative(arg):
+                    return False
+                values[pattern.args[0].name] = simplifier.normal.term(neg(arg))
         differences = (sub(substitute(pattern, values), arg) for pattern, arg in pairs)
-        return not any(map(simplifier.number, differences)) and simplifier.use(atom, name, **values)
+        if any(map(simplifier.number, differences)):
+            return False
+        simplifier.note_value(atom)
+        return simplifier.use(atom, name, **values)
 
     return law

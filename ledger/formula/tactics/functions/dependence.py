@@ -1,18 +1,19 @@
-"""Show that a constant is zero, where its normal form does not: roots and logarithms can be dependent."""
+"""Show that a term is zero where its normal form does not, since roots or logarithms can be dependent."""
 
 from math import lcm
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq_mat
 
 from ledger.formula.effort import Unknown
 from ledger.formula.kernel.enclosure import enclose
 from ledger.formula.kernel.rational import Monomial, Ratio
-from ledger.formula.language.terms import ZERO, Node, mul, num, says
+from ledger.formula.language.terms import PI, ZERO, Node, mul, num, says
 from ledger.formula.tactics.functions.simplifier import Simplifier
-from ledger.formula.tactics.proof import Effort, Stuck
+from ledger.formula.tactics.proof import Stuck
 from ledger.formula.theory.arithmetic import is_nonzero
 
 _HIGHEST_DEGREE = 64
+_ANGLES = ("atan", "asin", "acos", "atan2")
 
 
 def may_be_zero(s: Simplifier, constant: Node) -> bool:
@@ -63,20 +64,25 @@ def _annihilator(s: Simplifier, value: Ratio) -> Ratio:
 
 
 def by_exponentiating(s: Simplifier, term: Node) -> None:
-    """A sum of logarithms is zero if its exponential is 1, and it is real or small."""
+    """A sum of logarithms or of angles is zero if its exponential is 1, and it is real or small."""
     ratio = s.number(term)
-    logs = [atom for atom in ratio.atoms() if atom.op == "log"]
-    if not logs or not (term.free or may_be_zero(s, term)):
+    inverses = [atom for atom in ratio.atoms() if atom.op == "log" or atom.op in _ANGLES]
+    if not inverses:
         raise Stuck
-    weight = s.ring.quotient(s.ring.current(ratio.top).derivative(s.ring.atoms.index(logs[0])), ratio.bottom)
-    if not weight or any(atom.op == "log" for atom in weight.atoms()):
+    first = next((atom for atom in inverses if atom.op != "log"), inverses[0])
+    weight = s.ring.quotient(divmod(s.ring.current(ratio.top), s.ring.atom(first).top)[0], ratio.bottom)
+    if not weight or not set(inverses).isdisjoint(weight.atoms()):
         raise Stuck
-    scaled = s.normal.term(mul(ratio.term(), (weight**-1).term()))
-    if any(not unit.free <= term.free or unit.op == "pow" for _, unit in s.summands(scaled)):
+    scaled = s.normal.reduced(ratio * weight**-1).term()
+    whole = mul(num(lcm(*(int(value.q) for value, unit in s.summands(scaled) if unit is not PI))), scaled)
+    if whole.free and not s.evident("real(a)", a=whole):
         raise Stuck
-    whole = mul(num(lcm(*(int(fmpq(value).q) for value, _ in s.summands(scaled)))), scaled)
-    if term.free and not s.evident("real(a)", a=whole):
-        raise Stuck
-    s.proof.need(says("==", Node("exp", (whole,)), num(1)), effort=Effort.LIGHT)
-    s.proof.lemma("power.exp-is-one", a=whole)
+    if first.op == "log":
+        s.proof.lemma("power.exp-is-one", a=whole)
+    else:
+        for atom in inverses:
+            if atom.free and atom.op in _ANGLES:
+                s.note_value(atom)
+                s.proof.lemma(f"trig.{atom.op}-range", **dict(zip("yx", atom.args, strict=False)))
+        s.proof.lemma("trig.full-turn", t=whole)
     s.proof.step("combine", says("==", term, ZERO), [], [[[whole, (ratio * s.number(whole) ** -1).term()]]])
