@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import islice
 
 from ledger.formula.kernel.normal import Word, word_term
 from ledger.formula.kernel.rules import HOLE
+from ledger.formula.language.meaning import build
 from ledger.formula.language.shapes import make
 from ledger.formula.language.terms import MINUS_ONE, ZERO, Node, add, says, scale, size_term, sub, sym
 from ledger.formula.tactics.matrices.words import (
@@ -127,6 +129,14 @@ def sign_forms(proof: Proof, atoms: Iterable[Node]) -> bool:
         if atom.op in FORMS and not atom.random and not proof.holds(says(">=", atom, ZERO)):
             proof.attempt(says(">=", atom, ZERO), _sign_form)
     return len(proof.context.facts) > known
+
+
+def note_vanishing(proof: Proof, form: Node) -> None:
+    """Where the form of a semidefinite matrix is known to be zero, so is the image."""
+    if form.op == "dot" and len(word_in(form)) > 2 and proof.holds(says("<=", form, ZERO)):
+        for middle, vector in islice(_congruences(proof, word_in(form)), 1):
+            if not proof.holds(build("A @ x == 0", A=middle, x=vector)):
+                proof.lemma("psd.null", A=middle, x=vector)
 
 
 def _sign_form(proof: Proof, claim: Node) -> None:

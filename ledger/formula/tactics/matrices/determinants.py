@@ -131,10 +131,15 @@ class _Expansion:
         if len(array) == 1 and all(len(word) < 2 and value.rational() == 1 for word, value in array.items()):
             self.visit(make("det", normal.term(matrix)))
             return
-        simpler = show_reduced(proof, completed(proof, matrix), matrix)
+        algebra, turned = completed(proof, matrix), make("transpose", matrix)
+        simpler, mirror = show_reduced(proof, algebra, matrix), show_reduced(proof, algebra, turned)
+        if mirror is not turned and normal.term(mirror) in self.seen - {normal.term(matrix)}:
+            self._law(turned)
+            _apply_to_both(proof, make("==", turned, mirror))
         if simpler is not matrix:
             self.visit(_apply_to_both(proof, make("==", matrix, simpler)))
         elif not (self._split_blocks(matrix) or self._factor(array, shape) or self._conjugate(matrix)):
+            self._clear_inverse(matrix)
             for pivot in self._pivots(array, shape):
                 self._pivot(pivot, normal.array(sub(matrix, pivot)))
 
@@ -164,6 +169,18 @@ class _Expansion:
             parts[:1] if () in array and not any(normal.array(x) is array for x in self.written) else parts
         )
         return [part for part in parts if len(array) > 1 and is_invertible(self.proof, part)]
+
+    def _clear_inverse(self, matrix: Node) -> None:
+        """Multiply by a matrix whose inverse stands inside, if that gives one of the claim's."""
+        normal = self.normal
+        letters = dict.fromkeys(x for word in normal.array(matrix) for x, _ in word)
+        for inverse in (x for x in letters if x.op == "inverse" and x.shape == matrix.shape):
+            algebra, values = completed(self.proof, matrix), {"Q": inverse, "P": inverse.args[0], "M": matrix}
+            for cleared, back in (("P @ M", "Q @ M"), ("M @ P", "M @ Q")):
+                product = algebra.reduced(normal.array(build(cleared, **values)))[0]
+                if (other := normal.array_term(product, matrix.shape)) in self.seen:
+                    self._equate(matrix, build(back, Q=inverse, M=other))
+                    return
 
     def _conjugate(self, matrix: Node) -> bool:
         """Pass to a similar matrix, if one is simpler."""

@@ -6,7 +6,7 @@ A semidefinite program finds a Gram matrix for each weight. Its factors say wher
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations_with_replacement
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mat
 
@@ -27,11 +27,19 @@ from ledger.formula.tactics.simplex import Column
 _STRICT = "strict"  # the row in which the weights of the positive parts add up to 1
 _LARGEST_BASIS = {Effort.LIGHT: 8, Effort.QUICK: 14, Effort.THOROUGH: 30}
 _MOST_MULTIPLIERS = 12
-# How many letters are put before the words at hand, and the degree of the multipliers in the parameters.
+
+
+class _Stage(NamedTuple):
+    letters: int  # that are put before the words at hand
+    degree: int  # of the multipliers, in the parameters
+    narrow: bool = False  # whether a word is used only where its form has no new inner product or trace
+
+
+_QUICK = [_Stage(0, 0, True), _Stage(0, 0), _Stage(1, 0, True), _Stage(1, 0), _Stage(0, 1)]
 _STAGES = {
-    Effort.LIGHT: [(0, 0)],
-    Effort.QUICK: [(0, 0), (1, 0), (0, 1)],
-    Effort.THOROUGH: [(0, 0), (1, 0), (0, 1), (0, 2), (1, 1), (2, 0), (0, 3), (1, 2)],
+    Effort.LIGHT: _QUICK[:2],
+    Effort.QUICK: _QUICK,
+    Effort.THOROUGH: [*_QUICK, _Stage(2, 0, True), _Stage(0, 2), _Stage(1, 1), _Stage(2, 0), _Stage(0, 3)],
 }
 
 
@@ -42,15 +50,11 @@ def by_hermitian_squares(proof: Proof, claim: Node) -> None:
 
 def _refute(proof: Proof, claim: Node) -> None:
     program = _Program(Forms(proof, claim), claim)
-    tried: set[object] = set()
-    for letters, degree in _STAGES[proof.effort]:
-        bases = program.bases(letters)
-        size = (
-            sum(map(len, bases.values())),
-            letters * any(shape.sizes[1:] for shape in bases),
-            degree if program.parameters else 0,
-        )
-        if size not in tried and program.refutes(bases, letters, size[-1]):
+    tried = set()
+    for stage in _STAGES[proof.effort]:
+        bases, degree = program.bases(stage), stage.degree if program.parameters else 0
+        size = (sum(map(len, bases.values())), degree)
+        if size not in tried and program.refutes(bases, degree):
             return
         tried.add(size)
     raise Stuck
@@ -93,8 +97,23 @@ class _Program:
         atoms = set(self.view.ring.atoms_of(known.polynomial)) - self.grading.units.keys()
         return bool(atoms) and atoms.issubset(self.parameters)
 
-    def bases(self, letters: int) -> dict[Shape, list[Word]]:
-        """Words in their simplest form, with up to this many more letters before each."""
+    def bases(self, stage: _Stage) -> dict[Weight, list[Node]]:
+        """The words at which each weight is taken."""
+        forms, bases = self.forms, {}
+        largest = _LARGEST_BASIS[forms.proof.effort]
+        for shape, words in self._words(stage.letters, largest * (1 + stage.narrow)).items():
+            for weight in forms.weights(shape, self.matrices):
+                short = [
+                    word for word in words if not weight.right or forms.fits(weight, word, 2 * stage.letters)
+                ]
+                terms = (term_at(word, shape) for word in short)
+                bases[weight] = [
+                    x for x in terms if not stage.narrow or forms.is_known(forms.value(weight, x, x))
+                ]
+        return bases
+
+    def _words(self, letters: int, most: int) -> dict[Shape, list[Word]]:
+        """In their simplest form, with up to this many more letters before each."""
         forms, normal = self.forms, self.forms.normal
         words = [(shape, word) for shape, found in forms.words().items() for word in found]
         inside = [atom for matrix in self.matrices for word in normal.array(matrix) for atom, _ in word]
@@ -111,11 +130,11 @@ class _Program:
             words += [(shape_of(word), word) for word in longer]
         bases: dict[Shape, dict[Word, None]] = {}
         for shape, word in dict.fromkeys(words):
-            if len(bases.setdefault(shape, {})) < _LARGEST_BASIS[forms.proof.effort]:
+            if len(bases.setdefault(shape, {})) < most:
                 bases[shape] |= dict.fromkeys(forms.algebra.reduced({word: forms.algebra.one})[0])
         return {shape: list(found) for shape, found in bases.items() if found}
 
-    def refutes(self, bases: dict[Shape, list[Word]], letters: int, degree: int) -> bool:
+    def refutes(self, bases: dict[Weight, list[Node]], degree: int) -> bool:
         view = self.view
         free: list[tuple[Known, Column]] = []
         blocks: list[tuple[Known, Weight | None, Sequence[Node], semidefinite.Block]] = []
@@ -129,17 +148,10 @@ class _Program:
                     column = self._column(view.ring.whole(product.polynomial))
                     strict = {_STRICT: fmpq(1)} if product.mask == POSITIVE else {}
                     blocks.append((product, None, (), {(0, 0): {**column, **strict}}))
-        for shape, words in bases.items():
-            for weight in self.forms.weights(shape, self.matrices):
-                room = degree + self._room(weight)
-                terms = [
-                    term_at(word, shape)
-                    for word in words
-                    if not weight.right or self.forms.fits(weight, word, 2 * letters)
-                ]
-                for multiplier, left in self._multipliers(room):
-                    if block := self._block(multiplier, weight, terms, left // 2):
-                        blocks.append((multiplier, weight, *block))
+        for weight, words in bases.items():
+            for multiplier, left in self._multipliers(degree + self._room(weight)):
+                if block := self._block(multiplier, weight, words, left // 2):
+                    blocks.append((multiplier, weight, *block))
         columns = [column for _, column in free], [block for *_, block in blocks]
         solution = semidefinite.solve(*columns, {_STRICT: fmpq(1)}, view.proof.spend)
         if solution is None:

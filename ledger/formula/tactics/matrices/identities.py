@@ -6,12 +6,17 @@ from ledger.formula.kernel.rules import HOLE
 from ledger.formula.kernel.values import has_value
 from ledger.formula.language.meaning import build
 from ledger.formula.language.shapes import make
-from ledger.formula.language.terms import FALSE, HALF, ZERO, Node, says, size_term, sym, walk
+from ledger.formula.language.terms import FALSE, HALF, ZERO, Node, mul, neg, says, size_term, sym, walk
 from ledger.formula.tactics.logic import outer_parts, relations
 from ledger.formula.tactics.matrices.completion import Algebra
-from ledger.formula.tactics.matrices.definite import semidefinite_facts, sign_forms
+from ledger.formula.tactics.matrices.definite import (
+    factor_determinant,
+    note_vanishing,
+    semidefinite_facts,
+    sign_forms,
+)
 from ledger.formula.tactics.matrices.laws import algebra_for, array_equations, growth
-from ledger.formula.tactics.matrices.words import FORMS, is_matrix, word_in
+from ledger.formula.tactics.matrices.words import FORMS, is_matrix, is_square, is_vector, word_in
 from ledger.formula.tactics.proof import Proof, Stuck
 from ledger.formula.tactics.substitution import substitute_equations
 from ledger.formula.tactics.vectors import substitute_arrays
@@ -42,8 +47,36 @@ def prepare(proof: Proof, claim: Node) -> None:
                 if not proof.holds(build("dot(ones(n), ones(n)) == n", n=size)):
                     proof.lemma("matrix.ones", n=size)
     square_known_norms(proof)
+    for fact in relations(proof):
+        if (
+            fact.op in ("==", "<=")
+            and fact.args[1] is ZERO
+            and fact.args[0].op == "dot"
+            and is_vector(fact.args[0].args[0])
+        ):
+            note_vanishing(proof, proof.context.normal.term(fact.args[0]))
+    for equation in array_equations(proof):
+        _invert_factors(proof, equation)
     substitute_arrays(proof)
     substitute_equations(proof, may_go=lambda atom: atom.op in FORMS)
+
+
+def _invert_factors(proof: Proof, equation: Node) -> None:
+    """Two square matrices whose product is the identity are invertible."""
+    product, one = equation.args
+    if one.op == "eye" and product.op == "matmul" and is_square(product.args[0]):
+        determinants = [make("det", factor) for factor in product.args]
+        if not any(proof.holds(says("!=", determinant, ZERO)) for determinant in determinants):
+            laws = (
+                factor_determinant(proof, product),
+                *proof.lemma("determinant.identity", n=size_term(one.shape.sizes[0])),
+            )
+            frames = [
+                [laws[0], neg(sym(HOLE))],
+                [equation, make("det", sym(HOLE, one.shape))],
+                [laws[1], sym(HOLE)],
+            ]
+            proof.step("combine", says("!=", mul(*determinants), ZERO), frames)
 
 
 def square_known_norms(proof: Proof) -> None:

@@ -26,7 +26,7 @@ def array_equations(proof: Proof) -> list[Node]:
 
 
 def algebra_for(proof: Proof, *terms: Node) -> Algebra:
-    """The known equations, and the laws of the inverses, blocks, powers and diagonals in them and in these terms."""
+    """The known equations, and the laws of the operations in them and in these terms."""
     algebra, equations = Algebra(proof, partial(_is_nonzero, proof)), array_equations(proof)
     for equation in equations:
         algebra.add(equation)

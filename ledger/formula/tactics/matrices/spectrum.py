@@ -13,10 +13,12 @@ from ledger.formula.kernel.rules import HOLE
 from ledger.formula.kernel.values import has_value
 from ledger.formula.language.meaning import build
 from ledger.formula.language.shapes import make
-from ledger.formula.language.terms import FALSE, ORDERS, ZERO, Node, neg, says, sym, walk
+from ledger.formula.language.terms import FALSE, ORDERS, ZERO, Node, add, neg, num, says, scale, sym, walk
 from ledger.formula.tactics.logic import outer_parts, relations
+from ledger.formula.tactics.matrices.definite import is_semidefinite
 from ledger.formula.tactics.matrices.identities import by_cofactors, completed, prepare
-from ledger.formula.tactics.matrices.words import FORMS, identity, is_vector
+from ledger.formula.tactics.matrices.laws import array_equations
+from ledger.formula.tactics.matrices.words import FORMS, identity, is_square, is_vector
 from ledger.formula.tactics.proof import Effort, Hopeless, Proof, Stuck, solve
 
 _EXTREMES, _FUNCTIONS = ("lambda_min", "opnorm"), ("inverse", "matrix_power")
@@ -66,7 +68,8 @@ def state_bounds(proof: Proof, claim: Node) -> bool:
     proof.ensure_value(claim)
     known = len(proof.context.facts)
     for atom in _roles(proof, claim)[0]:
-        _bound(proof, atom)
+        if not _bound_by_hypothesis(proof, claim, atom):
+            _bound(proof, atom)
     return len(proof.context.facts) > known
 
 
@@ -129,13 +132,44 @@ def _bound(proof: Proof, atom: Node) -> None:
         if not proof.holds(build("A >> c*J", A=matrix, c=atom, J=identity(size))):
             proof.lemma("spectrum.least", A=matrix)
             for either in (matrix, neg(matrix)):
-                if proof.holds(make("psd", either)):
+                if len(proof.context.normal.array(either)) == 1 and is_semidefinite(proof, either):
                     proof.lemma("spectrum.nonnegative", A=either)
     elif not proof.holds(build("c**2*J >> A @ A.T", A=matrix, c=atom, J=identity(size))):
         if matrix.shape.sizes[1] == size:
             proof.lemma("spectrum.within-radius", A=matrix)
         for square in _squares_of(proof, matrix):
             proof.lemma("spectrum.least", A=square)
+
+
+def _bound_by_hypothesis(proof: Proof, claim: Node, atom: Node) -> bool:
+    """Where all that is said of a norm is that it is at most c, c takes its place in the bounds."""
+    normal = proof.context.normal
+    facts = [
+        fact
+        for fact in (claim, *relations(proof))
+        if fact is not FALSE and atom in normal.number(gap(fact)).atoms()
+    ]
+    if atom.op != "opnorm" or len(facts) != 1 or facts[0] is claim or facts[0].op != "<=":
+        return False
+    (size, most), (matrix,) = facts[0].args, atom.args
+    if size.op != "opnorm" or not proof.holds(says(">=", most, ZERO)):
+        return False
+    bounds = [("c**2*J - A @ A.T", 2, 0), ("c**2*J - A.T @ A", 2, 1)]
+    bounds += [("c*J - (A + A.T)/2", 1, 0), ("c*J + (A + A.T)/2", 1, 0)] if is_square(matrix) else []
+
+    def weaken(text: str, power: int, one: Node, inner: Proof, _: Node) -> None:
+        _bound(inner, atom)
+        slack, over = build("c**k - s**k", c=most, s=atom, k=num(power)), gap(facts[0])
+        inner.step("combine", says(">=", slack, ZERO), [], [[[over, *[add(most, atom)] * (power - 1)]]])
+        is_semidefinite(inner, scale(slack, one))
+        inner.lemma("psd.sum", A=scale(slack, one), B=build(text, c=atom, J=one, A=matrix))
+
+    for text, power, side in bounds:
+        one = identity(matrix.shape.sizes[side])
+        bound = make("psd", build(text, c=most, J=one, A=matrix))
+        if not proof.holds(bound):
+            proof.step("have", bound, by=[partial(weaken, text, power, one)])
+    return True
 
 
 def _squares_of(proof: Proof, matrix: Node) -> list[Node]:
@@ -217,7 +251,9 @@ def _commuting_with(proof: Proof, matrix: Node) -> Node | None:
         return None
     parts = list(outer_parts(*letters))
     symbols = [part for part in parts if part.op in ("sym", "hessian") and len(part.shape.sizes) == 2]
-    if len(symbols) != 1:
+    if len(symbols) != 1 and not any(
+        all(side.op == "matmul" for side in fact.args) for fact in array_equations(proof)
+    ):
         return None
     for other in (*symbols, *(part.args[0] for part in parts if part.op in _FUNCTIONS)):
         if other.shape == matrix.shape and _is_symmetric(proof, other):

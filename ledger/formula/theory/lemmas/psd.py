@@ -8,6 +8,8 @@ _ONE, _TWO = "n: size; A: matrix(n, n)", "n: size; A B: matrix(n, n)"
 LEMMAS = (
     lemma("psd.symmetric", _ONE, "A.T == A", given="A >> 0"),
     lemma("psd.form", f"{_ONE}; x: vector(n)", "dot(x, A @ x) >= 0", given="A >> 0"),
+    lemma("psd.null", f"{_ONE}; x: vector(n)", "A @ x == 0", given="A >> 0; dot(x, A @ x) <= 0"),
+    lemma("psd.equal", _TWO, "A >> 0", given="B >> 0; A == B"),
     lemma("psd.identity", "n: size", "eye(n) >> 0"),
     lemma("psd.outer", "n: size; x: vector(n)", "outer(x, x) >> 0"),
     lemma("psd.sum", _TWO, "A + B >> 0", given="A >> 0; B >> 0"),

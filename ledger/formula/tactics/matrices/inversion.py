@@ -1,0 +1,29 @@
+"""Taking inverses reverses the order of definite matrices."""
+
+from ledger.formula.language.meaning import build
+from ledger.formula.language.shapes import make
+from ledger.formula.language.terms import Node, sub
+from ledger.formula.tactics.matrices.definite import is_invertible, is_semidefinite
+from ledger.formula.tactics.matrices.identities import prepare
+from ledger.formula.tactics.proof import Proof, Stuck
+
+
+def by_inverting(proof: Proof, claim: Node) -> None:
+    """A - B is (A - B) @ inv(A) @ (A - B) + B @ (inv(B) - inv(A)) @ B."""
+    (difference,) = claim.args
+    if difference.op != "add" or len(difference.args) != 2 or difference.args[1].op != "neg":
+        raise Stuck
+    sides = difference.args[0], difference.args[1].args[0]
+    if not any(side.op == "inverse" and side.args[0].op == "add" for side in sides):
+        raise Stuck
+    proof.ensure_value(claim)
+    prepare(proof, claim)
+    if not all(is_semidefinite(proof, side) and is_invertible(proof, side) for side in sides):
+        raise Stuck
+    smaller, larger = (side.args[0] if side.op == "inverse" else make("inverse", side) for side in sides)
+    proof.need(make("psd", smaller), make("psd", sub(larger, smaller)))
+    parts = (smaller, difference), (sub(larger, smaller), sides[1])
+    first, second = (proof.lemma("psd.congruence", A=a, X=x)[0].args[0] for a, x in parts)
+    (total,) = proof.lemma("psd.sum", A=first, B=second)
+    proof.need(build("A == B", A=difference, B=total.args[0]))
+    proof.lemma("psd.equal", A=difference, B=total.args[0])
