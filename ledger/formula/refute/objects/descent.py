@@ -4,9 +4,8 @@ Each step is one of Gauss and Newton. It aims a little inside every hypothesis a
 measured as a distance in the parameters, so that the point survives being rounded.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ from flint import fmpq
 from ledger.formula.effort import Budget
 from ledger.formula.language.terms import ORDERS, Node, walk
 from ledger.formula.refute.objects.arrays import Data
-from ledger.formula.refute.objects.floating import ROUNDING, FloatFrame
+from ledger.formula.refute.objects.floating import FloatFrame
 from ledger.formula.refute.objects.parameters import Batch, Block, Blocks, Key, Role, Slot
 from ledger.formula.refute.objects.points import Layout, Point
 from ledger.formula.refute.objects.recipes import Plan, is_endless
@@ -23,7 +22,8 @@ from ledger.formula.refute.objects.tails import first_indices
 
 TOLERANCES = (0.2, 0.03, 3e-3, 1e-4, 1e-6, 1e-10)  # of the roundings to try
 _NUDGE = 1e-6
-_DEPTHS = np.array([3e-2, 3e-3, 1e-2, 3e-4])
+
+_DEPTHS = np.array([1e-2, 1e-3, 3e-3, 1e-4])
 
 
 class Reading(NamedTuple):
@@ -33,7 +33,15 @@ class Reading(NamedTuple):
     conditions: Data  # margins, and the gaps of equations
     is_equation: Data
     is_built_in: Data
-    rooms: Data  # the least margin of an inequality among the links, as a share of its sides
+    sizes: Data  # of the two sides of each link together, or NaN if it is not an inequality
+
+    @property
+    def shares(self) -> Data:
+        return self.links / self.sizes
+
+    @property
+    def rooms(self) -> Data:
+        return np.fmin.reduce(self.shares, 1)
 
     @property
     def infeasibility(self) -> Data:
@@ -96,7 +104,11 @@ class Landscape:
                 for margin in function.margins():
                     self.budget.spend(40 + count * function.size // 10)
                     columns.append((np.broadcast_to(margin, count)[:, None], False, False))
-            rooms = [ROUNDING * root.value(c) / root.gap(c)[1] for c in self.claims if c.op in ORDERS]
+            sizes = [
+                sum(abs(root.value(side)) for side in c.args) if c.op in ORDERS else np.nan
+                for c in self.claims
+            ]
+            sizes = [np.broadcast_to(size, count) for size in sizes]
         self.budget.spend(60 + 15 * len(columns))
         widths = [column.shape[1] for column, _, _ in columns]
         return Reading(
@@ -104,7 +116,7 @@ class Landscape:
             np.concatenate([np.zeros((count, 0)), *(column for column, _, _ in columns)], 1),
             np.repeat(np.array([is_equation for _, is_equation, _ in columns], dtype=bool), widths),
             np.repeat(np.array([is_built_in for _, _, is_built_in in columns], dtype=bool), widths),
-            reduce(np.fmin, rooms, np.full(count, np.inf)),
+            np.stack(sizes, 1) if links else np.ones((count, 1)),
         )
 
     def samples(self, count: int) -> Data:
@@ -181,7 +193,13 @@ class Landscape:
                     links=reading.links[:: self.width + 1], conditions=reading.conditions[:: self.width + 1]
                 ),
             )
-            goal = -reading.links.reshape(count, self.width + 1, -1)[places, :, targets] * bool(can_fail)
+            margin, share = (
+                part.reshape(count, self.width + 1, -1)[places, :, targets]
+                for part in (reading.links, reading.shares)
+            )
+            # A share does not reward shrinking to zero, but it is flat where the sides differ in sign.
+            by_share = (places % 3 < 2)[:, None] & (np.abs(share[:, :1]) < 0.999)
+            goal = -np.where(by_share, share, margin) * bool(can_fail)
             values = np.concatenate(
                 [goal[..., None], reading.conditions.reshape(count, self.width + 1, -1)], 2
             )
@@ -190,12 +208,12 @@ class Landscape:
                 stuck = ~np.isfinite(values[:, 0]).all(1) | (np.abs(rows).max(1) > 1e9)
                 slopes = np.where(np.isfinite(slopes) & (moving | (step > steps * 0.7))[:, None], slopes, 0)
                 wanted = depth * np.concatenate(
-                    [[1.0], np.where(reading.is_equation | reading.is_built_in, 0, 0.3)]
+                    [[1.0], np.where(reading.is_equation | reading.is_built_in, 0, 0.5)]
                 )
                 move = self._step(
                     rows, values[:, 0], slopes, wanted, np.concatenate([[False], reading.is_equation])
                 )
-            longest = 1.5 - step / steps
+            longest = 1.5 - 1.3 * step / steps
             move *= np.minimum(1, longest / (np.linalg.norm(move, axis=1, keepdims=True) + 1e-300))
             rows = self._moved(rows, move)
             if (stuck := stuck | ~move.any(1) & bool(can_fail)).any():
@@ -211,7 +229,7 @@ class Landscape:
         usable = (lengths > 1e-9) & np.isfinite(values) & np.isfinite(lengths)
         slopes = np.where(usable[..., None], slopes / lengths[..., None], 0)
         short = np.where(usable, np.clip(wanted - values / lengths, -1e3, 1e3), 0)
-        for _ in range(3):
+        for _ in range(4):
             active |= is_equation | (short - (slopes @ move[..., None])[..., 0] > 1e-12)
             matrix, right = slopes * (active[..., None] & free), (short * active)[..., None]
             across = matrix.swapaxes(1, 2)
@@ -221,6 +239,12 @@ class Landscape:
                 move = np.linalg.solve(across @ matrix + 1e-7 * np.eye(width), across @ right)[..., 0]
             free &= ~((rows <= self.low) & (move < 0) | (rows >= self.high) & (move > 0))[:, None]
         return move
+
+    def row_of(self, values: Mapping[Key, Data]) -> Data:
+        row = np.zeros(self.width)
+        for key, slot in self.slots.items():
+            row[slot.columns] = values.get(key, 0)
+        return row
 
     def rounded(self, row: Data, tolerance: float) -> Blocks:
         blocks = {}

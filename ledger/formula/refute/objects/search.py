@@ -21,8 +21,9 @@ from ledger.formula.refute.objects.climbing import mutated, room, simpler
 from ledger.formula.refute.objects.descent import TOLERANCES, Landscape, Reading
 from ledger.formula.refute.objects.estimates import seems_true
 from ledger.formula.refute.objects.exact import CLOSE_DIGITS, Truth
+from ledger.formula.refute.objects.gram import worst_cases
 from ledger.formula.refute.objects.layouts import Layouts
-from ledger.formula.refute.objects.parameters import Blocks
+from ledger.formula.refute.objects.parameters import Blocks, Role
 from ledger.formula.refute.objects.points import Layout
 from ledger.formula.refute.objects.recipes import Plan
 from ledger.formula.refute.objects.remedies import remedies
@@ -45,7 +46,7 @@ _FIRST_POINTS = (
 _STYLES = ("mixed", "small", "generic", "mixed", "sparse", "small", "wide")
 _DESCENT_LEVELS = (1, 2, 2, 3, 1, 4, 2, 3, 6, 2, 5, 9, 1, 1, 2, 3, 1, 2, 1, 4, 2, 3)
 _LARGE_LEVELS = (7, 12, 20, 45, 130, 400)
-_STARTS, _STEPS, _MOST_PARAMETERS = 8, 18, 70
+_STARTS, _STEPS, _MOST_PARAMETERS = 16, 24, 70
 
 
 class _Meter(Budget):
@@ -100,7 +101,8 @@ class ObjectSearch(Search):
     def _search(self) -> Counterexample | None:
         return self._staged(
             (partial(self._sample, (1, 2, 1, 2, 3, 2, 3, 4), 120), 120_000),
-            (self._optimise, 750_000),
+            (self._optimise, 700_000),
+            (self._worst_cases, 200_000),
             (partial(self._sample, (5, 6, 4, 8, 5, 7), 12), 60_000),
             (self._sample_large, 200_000),
             (self._gather, 700_000),
@@ -127,6 +129,7 @@ class ObjectSearch(Search):
             return ENOUGH_POINTS
         return 3 if self.plan.integers else 1
 
+    @np.errstate(all="ignore")
     def _staged(self, *stages: tuple[Callable[[], None], int]) -> Counterexample | None:
         try:
             for stage, work in stages:
@@ -261,6 +264,34 @@ class ObjectSearch(Search):
         if not floated:
             self._climb()
 
+    def _worst_cases(self) -> None:
+        if not self.layouts.has_tables or len(self.layouts.dimensions) != 1:
+            return
+        for level, link in islice(zip(cycle((2, 1, 3)), cycle(range(len(self.links)))), 12):
+            layout = self.layouts.draw(self.random, level, self.meter, table=True, cap=1)
+            if self.meter.left < 0 or layout.integers[self.layouts.dimensions[0]] != 1:
+                return
+            with suppress(Unknown):
+                line = self._landscape(layout)
+                constants = line.samples(8)[self.random.randrange(3)]
+                constants = np.where(
+                    line.roles[Role.POSITIVE], np.ceil(constants * level), np.round(constants * 8) / 8
+                )
+                for values in worst_cases(line, constants, link):
+                    land = self._landscape(layout)
+                    rows = land.row_of(values)[None]
+                    if self._propose(land, rows, land.read(rows)):
+                        break
+                    layout = layout._replace(
+                        integers={
+                            name: size + (name in self.layouts.dimensions)
+                            for name, size in layout.integers.items()
+                        }
+                    )
+
+    def _landscape(self, layout: Layout, work: int = 250_000) -> Landscape:
+        return Landscape(self.plan, layout, self.links, Budget(work, self.meter), self.random.getrandbits(32))
+
     def _sample_large(self) -> None:
         for level in _LARGE_LEVELS:
             for cap in (0, 2)[: 1 + (0 < len(self.layouts.dimensions) < len(self.plan.integers))]:
@@ -269,8 +300,7 @@ class ObjectSearch(Search):
                         self._explore(self.layouts.draw(self.random, level, self.meter, cap=cap), 60, 0)
 
     def _explore(self, layout: Layout, count: int, steps: int) -> None:
-        budget = Budget(150_000 if steps else 90_000, self.meter)
-        land = Landscape(self.plan, layout, self.links, budget, self.random.getrandbits(32))
+        land = self._landscape(layout, 250_000 if steps else 90_000)
         count = min(count, 30_000 // (land.width + 1))
         if count < 4:
             return
