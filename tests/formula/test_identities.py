@@ -47,6 +47,88 @@ exp(I*pi/6)**2 == (1 + I*sqrt(3))/2
 log(3 + 2*sqrt(2)) == 2*log(1 + sqrt(2))
 (sqrt(2) - 1)**k*(sqrt(2) + 1)**k == 1
 exp(x + y) >= exp(x) if exp(y) >= 1
+p**x == 27 if 2**x == 8 if 5**p == 125
+sin(3*z) == 3*sin(z) - 4*sin(z)**3
+tan(z + w) == (tan(z) + tan(w))/(1 - tan(z)*tan(w)) if defined
+cos(z + k*pi) == (-1)**k*cos(z)
+cos(pi/7) - cos(2*pi/7) + cos(3*pi/7) == 1/2
+cos(pi/5) == GoldenRatio/2
+sin(2*x) == -3/4 if sin(x) + cos(x) == 1/2
+z*sinc(z) == sin(z)
+tanh(asinh(z)) == z/sqrt(1 + z**2) if defined
+cos(asin(z)) == sqrt(1 - z**2)
+asin(sin(x)) == x if -pi/2 <= x <= pi/2
+4*atan(1/5) - atan(1/239) == pi/4
+atan(x) + atan(y) == atan((x + y)/(1 - x*y)) if x*y < 1
+atan(p) + atan(1/p) == pi/2
+atan(x) == asin(x/sqrt(1 + x**2))
+atan2(0, -p) == pi
+log(1 + I) == log(2)/2 + I*pi/4
+Abs(z*w**2) == Abs(z)*Abs(w)**2
+z*conjugate(z) == Abs(z)**2
+conjugate(z/w) == conjugate(z)/conjugate(w) if defined
+conjugate(sin(z)) == sin(conjugate(z))
+conjugate(gamma(z)) == gamma(conjugate(z)) if defined
+conjugate(sqrt(z)) == sqrt(conjugate(z)) if im(z) != 0
+z == Abs(z)*exp(I*arg(z)) if z != 0
+re(cos(x + I*y)) == cos(x)*cosh(y)
+Abs(sin(x + I*y)) == sqrt(sin(x)**2 + sinh(y)**2)
+Abs(p**z) == p**re(z)
+Abs(re(z)) <= Abs(z)
+Abs(z + w) <= Abs(z) + Abs(w)
+sign(z*w) == sign(z)*sign(w)
+gamma(z + 2) == z*(z + 1)*gamma(z) if defined
+gamma(-3/2) == 4*sqrt(pi)/3
+gamma(1/6) == sqrt(3/pi)*gamma(1/3)**2/2**(1/3)
+gamma(z)*gamma(z + 1/2) == 2**(1 - 2*z)*sqrt(pi)*gamma(2*z) if defined
+Abs(gamma(1/2 + I*x))**2 == pi/cosh(pi*x)
+gamma(n + 1/2) == factorial(2*n)*sqrt(pi)/(4**n*factorial(n))
+binomial(z + 1, n + 1) == binomial(z, n) + binomial(z, n + 1)
+binomial(m + 1, n + 1) == binomial(m, n) + binomial(m, n + 1)
+binomial(n, k) == binomial(n, n - k) if 0 <= k <= n
+binomial(-z, n) == (-1)**n*binomial(z + n - 1, n)
+binomial(n, n) == 1
+binomial(n, 2) == n*(n - 1)/2
+(n + 1)*binomial(2*n + 2, n + 1) == 2*(2*n + 1)*binomial(2*n, n)
+factorial2(2*n)*factorial2(2*n + 1) == factorial(2*n + 1)
+beta(z + 1, w) + beta(z, w + 1) == beta(z, w) if defined
+beta(p, 1) == 1/p
+digamma(1/4) == -EulerGamma - pi/2 - 3*log(2)
+digamma(1 - z) - digamma(z) == pi*cot(pi*z) if defined
+digamma(2*p) == (digamma(p) + digamma(p + 1/2))/2 + log(2)
+polygamma(1, 1/2) == pi**2/2
+polygamma(1, p + 1) == polygamma(1, p) - 1/p**2
+zeta(6) == pi**6/945
+zeta(-3) == 1/120
+zeta(0, z) == 1/2 - z if defined
+polylog(2, 1/2) == pi**2/12 - log(2)**2/2
+polylog(3, -1) == -3*zeta(3)/4
+erf(z) + erf(-z) == 0
+uppergamma(3, z) == (z**2 + 2*z + 2)*exp(-z) if z != 0
+besselj(3/2, p) == sqrt(2/(pi*p))*(sin(p)/p - cos(p))
+bessely(1/2, p) == -sqrt(2/(pi*p))*cos(p)
+besselj(k - 1, z) + besselj(k + 1, z) == 2*k*besselj(k, z)/z if z != 0
+legendre(3, z) == (5*z**3 - 3*z)/2
+legendre(2*n + 1, 0) == 0
+chebyshevt(k, z)**2 - (z**2 - 1)*chebyshevu(k - 1, z)**2 == 1
+chebyshevt(k, cos(z)) == cos(k*z)
+2*chebyshevt(k, z)*chebyshevt(j, z) == chebyshevt(k + j, z) + chebyshevt(k - j, z)
+hermite(n + 2, z) == 2*z*hermite(n + 1, z) - 2*(n + 1)*hermite(n, z)
+fibonacci(k + 1)*fibonacci(k - 1) - fibonacci(k)**2 == (-1)**k
+exp(LambertW(z)) == z/LambertW(z) if defined
+LambertW(E) == 1
+LambertW(-1/E) == -1
+gcd(21*n + 4, 14*n + 3) == 1
+gcd(j*k, j*l) == Abs(j)*gcd(k, l)
+gcd(j, k)*lcm(j, k) == Abs(j*k)
+lcm(j, lcm(k, l)) == lcm(lcm(j, k), l)
+lcm(j, gcd(k, l)) == gcd(lcm(j, k), lcm(j, l))
+lcm(k, k + 1) == Abs(k*(k + 1))
+gcd(j, k) <= Abs(j) if j != 0
+floor(x + k + 1) == floor(x) + k + 1
+floor(k/2) + ceiling(k/2) == k
+Mod(k**3 - k, 6) == 0
+Mod(k**2, 4) <= 1
 """
 FALSE = """
 log(z*w) == log(z) + log(w) if defined
@@ -61,6 +143,18 @@ z**n == z*z**(n - 1)
 (-1)**(2*x) == 1
 sqrt(3 - 2*sqrt(2)) == 1 - sqrt(2)
 2*log(-1) == log(1)
+asin(sin(x)) == x
+atan(x) + atan(y) == atan((x + y)/(1 - x*y)) if x*y != 1
+atan(x) + atan(1/x) == pi/2 if x != 0
+atan(2) + atan(3) == -pi/4
+sinc(z) == sin(z)/z
+conjugate(sqrt(z)) == sqrt(conjugate(z))
+gamma(z + 1) == z*gamma(z)
+binomial(k, j) == binomial(k, k - j)
+LambertW(x*exp(x)) == x
+gcd(j*k, j*l) == j*gcd(k, l)
+gcd(k, k) == k
+Mod(k**2, 8) <= 1
 """
 
 

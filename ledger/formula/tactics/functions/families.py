@@ -154,8 +154,6 @@ DEFINITIONS: Laws = joined(
         "bessely": [_second_kind],
         "besselk": [_second_kind],
         "besseli": [_modified],
-        "chebyshevt": [_chebyshev],
-        "chebyshevu": [_chebyshev],
         "LambertW": [_lambert],
         "exp": [_exp_of_lambert],
         "erfc": [_erfc_of_inverse],
@@ -164,3 +162,4 @@ DEFINITIONS: Laws = joined(
         "elliptic_e": [_elliptic],
     },
 )
+CLOSED_FORMS: Laws = {"chebyshevt": [_chebyshev], "chebyshevu": [_chebyshev]}

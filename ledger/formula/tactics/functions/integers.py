@@ -95,6 +95,8 @@ def _first_argument(s: Simplifier, op: str, a: Node, b: Node) -> tuple[str, dict
         return None
     if s.looks_negative(a):
         return f"{op}-sign", {"a": s.normal.term(neg(a)), "b": b}
+    if a.op == "Abs" and s.evident("integer(n)", n=a.args[0]):
+        return f"{op}-abs", {"a": a.args[0], "b": b}
     if op == "gcd" and (c := _multiple_in(s, a, b)):
         return "euclid", {"a": s.normal.term(sub(a, mul(c, b))), "b": b, "c": c}
     first, second = s.number(a), s.number(b)

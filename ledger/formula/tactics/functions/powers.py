@@ -78,7 +78,10 @@ def _exp(s: Simplifier, atom: Node) -> bool:
     if IMAGINARY in exponent.atoms() and PI not in turns.atoms():
         return s.use(atom, "power.of-minus-one", x=turns.term())
     multiple = as_multiple(s, x, [other.args[0] for other in s.siblings(atom, 0)])
-    return multiple is not None and s.use(atom, "power.exp-of-multiple", n=multiple[0], x=multiple[1])
+    if multiple is None:
+        return False
+    unit = call("inv", ONE) if multiple[1] is ONE else multiple[1]  # exp(1)**n would be read as exp(n)
+    return s.use(atom, "power.exp-of-multiple", n=multiple[0], x=unit)
 
 
 def _exponent(s: Simplifier, atom: Node) -> bool:

@@ -14,15 +14,15 @@ from ledger.formula.kernel.refusal import Rejected
 from ledger.formula.kernel.rules import HOLE
 from ledger.formula.kernel.values import has_value
 from ledger.formula.language.meaning import build, open_term
-from ledger.formula.language.terms import Node, div, neg, says, sub, substitute, sym
-from ledger.formula.tactics.proof import Effort, Proof, Stuck
+from ledger.formula.language.terms import ORDERS, Node, div, neg, says, sub, substitute, sym
+from ledger.formula.tactics.proof import Effort, Proof, Stuck, solve
 from ledger.formula.theory.functions import FUNCTIONS
 from ledger.formula.theory.lemmas import lemma_named
 
 # A law tries to replace one atom by something nearer to canonical, and says whether it did.
 Law: TypeAlias = Callable[["Simplifier", Node], object]
 Laws: TypeAlias = Mapping[str, Sequence[Law]]  # by operation; those under "" are for every operation
-_MOST_ROUNDS = 60
+_MOST_ROUNDS, _MOST_ON_A_CONDITION = 60, 20_000
 _PLAIN = ("exp", "pow", "log", "Abs")  # other atoms are eliminated before these
 
 
@@ -73,15 +73,14 @@ class Simplifier:
         return True
 
     def solve_a_relation(self) -> bool:
-        """Get rid of one atom of the terms that stands inside no other."""
-        atoms = self.atoms_in(*self.terms)
-        inner = set(self.atoms_in(*(arg for atom in atoms if is_function(atom) for arg in atom.args)))
-        self._equations = []
+        """Get rid of one atom of the terms: a rare function, or else a symbol, or else a common function."""
+        wanted, self._equations = self.atoms_in(*self.terms), []
         for relation in self.relations:
-            candidates = (atom for atom in self.number(gap(relation)).atoms() if atom in atoms)
-            for atom in sorted(candidates, key=lambda atom: atom.op in _PLAIN or not atom.args):
+            atoms = self.number(gap(relation)).atoms()
+            inner = self.atoms_in(*(arg for atom in atoms if is_function(atom) for arg in atom.args))
+            for atom in sorted(atoms, key=lambda atom: 2 * (atom.op in _PLAIN) + (not atom.args)):
                 is_free = atom not in inner and atom not in self.ring.roots and (atom.args or atom.free)
-                if is_free and self.solve_for(atom, relation):
+                if atom in wanted and is_free and self.solve_for(atom, relation):
                     self.proof.rewrite(*self._equations)
                     return True
         return False
@@ -158,7 +157,10 @@ class Simplifier:
     def can_show(self, text: str, /, **values: Node) -> bool:
         claim = build(text, **values)
         if claim not in self._answers:
-            self._answers[claim] = self.proof.show(claim, Effort.LIGHT)
+            self._answers[claim] = self.proof.holds(claim) or (
+                self._is_constrained(claim)
+                and self.proof.attempt(claim, solve, Effort.LIGHT, work=_MOST_ON_A_CONDITION)
+            )
         return self._answers[claim]
 
     def wish(self, text: str, /, **values: Node) -> bool:
@@ -186,8 +188,9 @@ class Simplifier:
         return self.proof.context.signs.of(term)
 
     def _is_constrained(self, term: Node) -> bool:
-        ordered = (fact.free for fact in self.proof.context.facts if fact.op in ("<", "<=", ">", ">="))
-        return term.free <= frozenset().union(*ordered)
+        """Whether there is any chance that the facts bear on its sign."""
+        ordered = (fact.free for fact in self.proof.context.facts if fact.op in (*ORDERS, "!=", "or"))
+        return not term.free or not term.free.isdisjoint(frozenset().union(*ordered))
 
     # Replacing atoms
 

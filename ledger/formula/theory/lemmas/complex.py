@@ -21,7 +21,7 @@ LEMMAS = (
     lemma("complex.re-of-sum", _TWO, "re(a + b) == re(a) + re(b)"),
     lemma("complex.re-of-multiple", "x: real; z: complex", "re(x*z) == x*re(z)"),
     lemma("complex.re-of-product", _TWO, "re(a*b) == re(a)*re(b) - im(a)*im(b)"),
-    lemma("complex.re-of-quotient", _TWO, "re(a/b) == re(a*conjugate(b))/(re(b)**2 + im(b)**2)",
+    lemma("complex.re-of-quotient", _TWO, "re(a/b) == (re(a)*re(b) + im(a)*im(b))/(re(b)**2 + im(b)**2)",
           given="b != 0"),
     lemma("complex.re-of-log", _Z, "re(log(z)) == log(Abs(z))", given="z != 0"),
     lemma("complex.re-of-exp", _Z, "re(exp(z)) == exp(re(z))*cos(im(z))"),

@@ -21,6 +21,8 @@ LEMMAS = (
     lemma("integer.gcd-one", "a: integer", "gcd(1, a) == 1"),
     lemma("integer.gcd-sign", _TWO, "gcd(-a, b) == gcd(a, b)"),
     lemma("integer.lcm-sign", _TWO, "lcm(-a, b) == lcm(a, b)"),
+    lemma("integer.gcd-abs", _TWO, "gcd(Abs(a), b) == gcd(a, b)"),
+    lemma("integer.lcm-abs", _TWO, "lcm(Abs(a), b) == lcm(a, b)"),
     lemma("integer.gcd-factor", _THREE, "gcd(c*a, c*b) == Abs(c)*gcd(a, b)"),
     lemma("integer.lcm-factor", _THREE, "lcm(c*a, c*b) == Abs(c)*lcm(a, b)"),
     lemma("integer.lcm-zero", "a: integer", "lcm(0, a) == 0"),
