@@ -4,7 +4,19 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ledger.formula.kernel.context import is_comparison
-from ledger.formula.language.terms import FALSE, HALF, NUMBER, ORDERS, ZERO, Node, all_of, literal, walk
+from ledger.formula.language.terms import (
+    FALSE,
+    HALF,
+    MINUS_ONE,
+    NUMBER,
+    ORDERS,
+    ZERO,
+    Node,
+    all_of,
+    literal,
+    says,
+    walk,
+)
 from ledger.formula.tactics.proof import Effort, Proof
 from ledger.formula.theory.functions import FUNCTIONS
 
@@ -186,6 +198,27 @@ def compares_with_functions(proof: Proof, claim: Node) -> bool:
     return compares(proof, claim) and _names_function(claim, *proof.context.facts, roots=False)
 
 
+def compares_parts(proof: Proof, claim: Node) -> bool:
+    return compares(proof, claim) and mentions("re", facts=claim is FALSE)(proof, claim)
+
+
+def separates_complex_numbers(proof: Proof, claim: Node) -> bool:
+    return (
+        claim.op == "!="
+        and mentions("re", "Abs", facts=True)(proof, claim)
+        and not all(proof.holds(says("real", side)) for side in claim.args)
+    )
+
+
+def has_remainders(proof: Proof, claim: Node) -> bool:
+    return bool(proof.context.signs.integers) and any(
+        node.op in ("floor", "gcd")
+        or claim.op == "integer"
+        or (node.op == "pow" and node.args[0] is MINUS_ONE)
+        for node in walk(claim, *proof.context.facts)
+    )
+
+
 LIGHT, QUICK, THOROUGH = Effort
 # fmt: off
 METHODS = (
@@ -219,13 +252,18 @@ METHODS = (
     Method("vectors:substitute_vectors", "", LIGHT, knows_vector_equations, prepares=True),
     Method("substitution:substitute_plainly", "substitution", LIGHT, knows("=="), prepares=True),
     Method("logic:resolve_kinks", "", LIGHT, has_kinks, prepares=True),
+    Method("functions.identities:simplify_parts", "", LIGHT, compares_parts, prepares=True),
     Method("functions.identities:simplify_for", "the laws of its functions", QUICK, compares_with_functions,
            prepares=True),
     Method("sums:write_out_entries", "", QUICK, relates_entries, prepares=True),
     Method("linear:by_linear_combination", "combining the hypotheses", LIGHT, was_prepared,
            (30_000, 60_000, 400_000)),
+    Method("functions.identities:by_vanishing", "", LIGHT, once("vanishing", separates_complex_numbers),
+           (15_000, 30_000, 100_000)),
     Method("logic:by_strict_order", "", LIGHT, is_a("!=")),
     Method("induction:without_induction", "", QUICK, once("induction", relates_terms), (0, 60_000, 500_000)),
+    Method("functions.integers:by_residues", "cases by remainder", QUICK, once("residues", has_remainders),
+           (0, 200_000, 2_000_000)),
     Method("sums:by_common_range", "", QUICK, once("common range", relates_sums), (0, 100_000, 500_000)),
     Method("sums:by_summation", "telescoping", QUICK, once("summation", relates_sequences),
            (0, 100_000, 500_000)),
