@@ -307,9 +307,9 @@ def accept(selection: tuple[str, ...]) -> None:
 @main.command()
 def schema() -> None:
     """Print the JSON Schema of claim files, for editors."""
-    from ledger.author.writing import SCHEMA
+    from ledger.author.schema import schema_text
 
-    _write(SCHEMA.read_text("utf-8").removesuffix("\n"))
+    _write(schema_text().removesuffix("\n"))
 
 
 @main.command()

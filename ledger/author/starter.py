@@ -7,7 +7,8 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ledger.author.requirement import NAME, given_source, installed_source, is_local
-from ledger.author.writing import SCHEMA, add_files, free_path, has_claim_files
+from ledger.author.schema import SCHEMA_FILE, schema_text
+from ledger.author.writing import add_files, free_path, has_claim_files
 from ledger.errors import LedgerError
 from ledger.read import read_settings
 
@@ -42,7 +43,7 @@ def init(root: Path, *, source: str | None = None) -> str:
         "requirement": f"{NAME} @ {url}" if url else "",
         "requirements": _REQUIREMENTS,
         "module": module.stem,
-        "schema": SCHEMA.name,
+        "schema": SCHEMA_FILE,
         "folder": folder,
         "reports": settings.reports,
     }
@@ -55,7 +56,7 @@ def init(root: Path, *, source: str | None = None) -> str:
     if not has_claim_files(root):
         wanted = {claims / "example.yaml": "example.yaml", module: "example.py", **wanted}
     files = {path: templates.get_template(f"{name}.jinja").render(context) for path, name in wanted.items()}
-    files[claims / SCHEMA.name] = SCHEMA.read_text("utf-8")
+    files[claims / SCHEMA_FILE] = schema_text()
     if module in files and not checks.exists():
         files[checks / "__init__.py"] = ""
     new = {path: text for path, text in files.items() if not os.path.lexists(path)}

@@ -9,10 +9,9 @@ from typing import Any
 
 import yaml
 
+from ledger.author.schema import SCHEMA_FILE
 from ledger.errors import LedgerError
 from ledger.read import Ledger, read_ledger, read_settings
-
-SCHEMA = Path(__file__).with_name("claims.schema.json")
 
 
 class Block(str):
@@ -37,7 +36,7 @@ _Dumper.add_representer(
 
 def claim_file(folder: Path, contents: Mapping[str, Any], comment: str = "") -> str:
     """The YAML of a claim file that is to stand in `folder`. Empty keys are left out."""
-    header = f"# yaml-language-server: $schema={SCHEMA.name}\n" if (folder / SCHEMA.name).exists() else ""
+    header = f"# yaml-language-server: $schema={SCHEMA_FILE}\n" if (folder / SCHEMA_FILE).exists() else ""
     return (
         header
         + comment

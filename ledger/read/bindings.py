@@ -2,7 +2,7 @@
 
 from ledger.outcomes import OUTSIDE_KINDS
 from ledger.read.formulas import read_formula
-from ledger.read.keys import CHECK_KEYS, FUNCTION
+from ledger.read.keys import FORMULA_KEYS, FUNCTION, PYTEST_KEYS
 from ledger.read.model import Check
 from ledger.read.nodes import Mapping, Node, Scalar
 from ledger.read.outside import read_outside
@@ -27,7 +27,7 @@ def _read_check(values: Values, node: Node, definitions: dict[str, str]) -> Chec
     for kind in OUTSIDE_KINDS:
         if any(isinstance(key, Scalar) and key.value == kind for key in node[::2]):
             return read_outside(values, kind, node)
-    fields = values.fields(node, "a check", (*CHECK_KEYS, *OUTSIDE_KINDS))
+    fields = values.fields(node, "a check", (*FORMULA_KEYS, *PYTEST_KEYS, *OUTSIDE_KINDS))
     if fields.keys() == {"pytest"}:
         target = values.text_of(fields["pytest"], "pytest")
         if "::" not in target or target.startswith(("-", "@")):

@@ -5,22 +5,17 @@ import shlex
 from typing import Any
 
 from ledger.outcomes import OutsideKind
+from ledger.read.keys import OUTSIDE_KEYS
 from ledger.read.model import Check
 from ledger.read.nodes import Node, Sequence
 from ledger.read.values import Values
 
-OUTSIDE_KEYS: dict[OutsideKind, tuple[str, ...]] = {
-    "data": ("names", "scale"),
-    "command": ("names", "scale"),
-    "notebook": ("names", "scale", "variable"),
-    "lean": ("project", "module"),
-}
 _SHELL = re.compile(r"\|\|?|&&?|;|[12]?>>?.*|<")
 _SCALE = re.compile(r"(?=.*[1-9])(?:\d{1,20}\.?\d{0,20}|\.\d{1,20})(?:[eE][-+]?\d{1,2})?", re.ASCII)
 
 
 def read_outside(values: Values, kind: OutsideKind, node: Node) -> Check | None:
-    fields = values.fields(node, f"a `{kind}` check", (kind, *OUTSIDE_KEYS[kind]))
+    fields = values.fields(node, f"a `{kind}` check", OUTSIDE_KEYS[kind])
     if kind not in fields:
         values.fault(node, f"`{kind}` needs a value. Add it.")
         return None

@@ -1,16 +1,14 @@
 """The keys by which a claim takes its numbers from the paper: `table`, and `{after: WORDS}`."""
 
 from ledger.printed import is_readable, looks_numeric
+from ledger.read.keys import TABLE_KEYS, VALUE_KEYS
 from ledger.read.model import Claim, Quote, QuoteKind
 from ledger.read.nodes import Mapping, Node
 from ledger.read.values import Values, is_empty
 
-_TABLE_KEYS = ("label", "only", "skip")
-_VALUE_KEYS = ("after", "text")
-
 
 def read_table(values: Values, claim: Claim, node: Node) -> None:
-    fields = values.fields(node, "`table`", _TABLE_KEYS) if isinstance(node, Mapping) else {"label": node}
+    fields = values.fields(node, "`table`", TABLE_KEYS) if isinstance(node, Mapping) else {"label": node}
     if "label" not in fields:
         values.fault(node, "`table` needs the table's `label`. Add it.")
         return
@@ -32,7 +30,7 @@ def read_reported(values: Values, claim: Claim, node: Node) -> None:
             typed = claim.reported[name] = values.text_of(value, "a reported value")
             if not is_readable(typed) and looks_numeric(typed):
                 claim.quotes.append(_quote(values, "unreadable", typed, value, name))
-        elif len(fields := values.fields(value, "a reported value", _VALUE_KEYS)) != 1 or len(value) != 2:
+        elif len(fields := values.fields(value, "a reported value", VALUE_KEYS)) != 1 or len(value) != 2:
             values.fault(value, "write a value, or {after: WORDS}. Put words with a comma in single quotes.")
         elif "text" in fields:
             claim.reported[name] = values.text_of(fields["text"], "`text`")

@@ -10,9 +10,7 @@ from jsonschema import Draft7Validator
 
 from ledger.author import requirement
 from ledger.cli import main
-from ledger.outcomes import EXPECTABLE, STATUSES
-from ledger.read import keys, read_ledger
-from ledger.read.outside import OUTSIDE_KEYS
+from ledger.read import read_ledger
 
 
 @pytest.fixture
@@ -138,21 +136,9 @@ def test_import_and_coverage_as_gates(run, paper):
     assert run("coverage", "paper.tex").exit_code == 1
 
 
-def test_the_schema_has_the_readers_keys(run):
-    schema = json.loads(run("schema").stdout)
-    Draft7Validator.check_schema(schema)
-    claim, hypothesis = (schema["definitions"][name]["properties"] for name in ("claim", "hypothesis"))
-    checks = {key for form in schema["definitions"]["check"]["anyOf"] for key in form.get("properties", ())}
-    assert [set(schema["properties"]), set(claim), set(hypothesis), checks] == [
-        *map(set, (keys.FILE_KEYS, keys.CLAIM_KEYS, keys.HYPOTHESIS_KEYS)),
-        set(keys.CHECK_KEYS).union(OUTSIDE_KEYS, *OUTSIDE_KEYS.values()),
-    ]
-    assert claim["status"]["enum"] == list(STATUSES)
-    assert hypothesis["expect"]["enum"] == [*EXPECTABLE, None]
-
-
 def test_the_schema_accepts_our_ledgers_and_rejects_slips(run, pytestconfig):
     validator = Draft7Validator(json.loads(run("schema").stdout))
+    Draft7Validator.check_schema(validator.schema)
     shipped = [
         *pytestconfig.rootpath.glob("claims/**/*.yaml"),
         *pytestconfig.rootpath.glob("examples/*/claims/*.yaml"),
@@ -162,5 +148,13 @@ def test_the_schema_accepts_our_ledgers_and_rejects_slips(run, pytestconfig):
         validator.validate(yaml.load(file.read_text("utf-8"), yaml.CSafeLoader))
     good = {"id": "thm:é_1", "status": "proved", "statement": "A."}
     assert validator.is_valid({"claims": [good]})
-    for slip in ({"use": "a"}, {"status": "true"}, {"expect": "refuted"}, {"check": "a/b.py"}, {"id": "a b"}):
+    for slip in (
+        {"use": "a"},
+        {"status": "true"},
+        {"expect": "refuted"},
+        {"check": "a/b.py"},
+        {"id": "a b"},
+        {"table": {"lable": "t"}},
+        {"check": {"for": {"x": "real"}}},
+    ):
         assert not validator.is_valid({"claims": [good | slip]})

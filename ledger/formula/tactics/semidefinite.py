@@ -23,6 +23,7 @@ Block: TypeAlias = Mapping[
     tuple[int, int], Column
 ]  # what Q[i, j] multiplies, for j <= i. Q[j, i] does the same.
 _ROUNDS = 6
+_MOST_BITS = 200  # of a coefficient, beyond which floating point is of no use
 _SINGULAR = 1e-7  # a least eigenvalue below this is taken for zero
 
 
@@ -47,6 +48,9 @@ def solve(
     `kernels` lists, for each block, vectors that its matrix is already known to annihilate.
     """
     spend(sum(map(len, blocks)) * 4)
+    columns = (*free, *(block[i, i] for block in blocks for i in range(size_of(block))))
+    if any(value.height_bits() > _MOST_BITS for column in columns for value in column.values()):
+        return None
     kept = _possible_diagonals(free, blocks, target)
     faces = [_selection(indices, size_of(block)) for indices, block in zip(kept, blocks, strict=True)]
     for place, vectors in enumerate(kernels):
