@@ -16,8 +16,9 @@ from ledger.formula.language.terms import ORDERS, Node, walk
 from ledger.formula.refute.objects.arrays import Data
 from ledger.formula.refute.objects.floating import FloatFrame
 from ledger.formula.refute.objects.parameters import Batch, Block, Blocks, Key, Role, Slot
+from ledger.formula.refute.objects.patterns import is_endless
 from ledger.formula.refute.objects.points import Layout, Point
-from ledger.formula.refute.objects.recipes import Plan, is_endless
+from ledger.formula.refute.objects.recipes import Plan
 from ledger.formula.refute.objects.tails import first_indices
 
 TOLERANCES = (0.2, 0.03, 3e-3, 1e-4, 1e-6, 1e-10)  # of the roundings to try

@@ -137,6 +137,8 @@ class FloatFrame(Frame):
                 return 1e-9 - np.abs(self.value(args[0]) - np.round(self.value(args[0])))
             case "real":
                 return np.where(np.isfinite(self.value(args[0])), 1.0, -1.0)
+        if op == "bounded":
+            raise Unknown("an order of growth is not evaluated in floating point")
         return np.float64(-1 if op == "False" else 1)
 
     def _scale(self, side: Node) -> Data:

@@ -227,7 +227,7 @@ class Form(Symbolic):
     def _parts_of(self, other: Data) -> list[Part]:
         if isinstance(other, Form) and other.cell is self.cell:
             return other.parts
-        if isinstance(other, Symbolic | acb):
+        if isinstance(other, Form | acb):
             raise Unknown("a mean has no closed form")
         return [({}, {(): fmpq(other) if type(other) is int else other})]
 
@@ -260,7 +260,13 @@ class Form(Symbolic):
     __radd__, __rmul__ = __add__, __mul__
 
     def polynomial(self) -> Polynomial:
-        if len(self.parts) > 1 or self.parts[0][0]:
+        if self.parts[0][0]:
+            raise Unknown("a mean has no closed form")
+        return self._factor()
+
+    def _factor(self) -> Polynomial:
+        """That of its only part, with numbers for coefficients."""
+        if len(self.parts) > 1 or any(isinstance(c, Symbolic) for c in self.parts[0][1].values()):
             raise Unknown("a mean has no closed form")
         return self.parts[0][1]
 
@@ -270,7 +276,7 @@ class Form(Symbolic):
         return Form(self.cell, [(exponent, {(): fmpq(1) if constant == 0 else ar.ball(constant).exp()})])
 
     def signs(self) -> Signs:
-        polynomial = self.parts[0][1] if len(self.parts) == 1 else self.polynomial()
+        polynomial = self._factor()
         if list(polynomial) == [()]:
             return signs(polynomial[()])
         return SURELY[self.cell.sign(polynomial)]
@@ -287,12 +293,14 @@ class Form(Symbolic):
                 return self._exp()
             case "cosh" | "sinh":
                 return (self._exp() + (-self)._exp() * fmpq(1 if node.op == "cosh" else -1)) * fmpq(1, 2)
+            case "pow" if any(isinstance(arg, Symbolic) and arg is not self for arg in args):
+                pass
             case "pow" if self is not args[0] and signs(args[0]) == {1}:
                 exponent = self * ar.ball(args[0]).log()
                 return exponent._exp() if isinstance(exponent, Form) else fmpq(1)
             case "pow" if type(args[1]) is fmpq and ar.integer(args[1]) in range(65):
                 return ar.times(fmpq(1), *[self] * int(args[1]))
-            case "log" | "inv" | "pow" if (logarithm := self._log()) is not None and self is args[0]:
+            case "log" | "inv" | "pow" if self is args[0] and (logarithm := self._log()) is not None:
                 if node.op == "log":
                     return logarithm
                 exponent = logarithm * (fmpq(-1) if node.op == "inv" else args[1])

@@ -169,18 +169,20 @@ class Frame:
         return plain(total)
 
     def _derivative(self, node: Node) -> Data:
-        slope, conditions = _slope(node)
         shape = self.point.extent(node.args[1])
         if not shape:
-            self.require(conditions)
-            return self.value(slope)
+            return self.slope(node, self.number(1))
         total = 0
         self.point.budget.spend(prod(shape) ** 2)
         for unit in constant(np.eye(prod(shape)), exact=self.exact).reshape(-1, *shape):
-            frame = self.bind(_DIRECTION, unit)
-            frame.require(conditions)
-            total = total + spread(frame.value(slope), len(shape)) * unit
+            total = total + spread(self.slope(node, unit), len(shape)) * unit
         return total
+
+    def slope(self, binder: Node, direction: Data) -> Data:
+        slope, conditions = _slope(binder)
+        frame = self.bind(_DIRECTION, direction)
+        frame.require(conditions)
+        return frame.value(slope)
 
 
 @lru_cache(maxsize=256)

@@ -5,11 +5,12 @@ from random import Random
 
 from ledger.formula.effort import Budget, Unknown
 from ledger.formula.language.terms import BINDERS, walk
-from ledger.formula.refute.objects.exact import ExactFrame, Truth
+from ledger.formula.refute.objects.exact import ExactFrame
 from ledger.formula.refute.objects.frames import JETS
 from ledger.formula.refute.objects.parameters import Rationals
 from ledger.formula.refute.objects.points import Layout, Point
 from ledger.formula.refute.objects.recipes import Plan
+from ledger.formula.refute.objects.truth import Truth
 
 _LEAST = {"size": 1, "natural": 0}
 _DRAWS = 60

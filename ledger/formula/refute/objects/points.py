@@ -24,13 +24,13 @@ from ledger.formula.refute.objects.arrays import (
     transposed,
     unit_vector,
 )
-from ledger.formula.refute.objects.exact import Truth
 from ledger.formula.refute.objects.frames import Frame
 from ledger.formula.refute.objects.functions import Function, family_for
 from ledger.formula.refute.objects.parameters import Batch, Key, Rationals, Role
 from ledger.formula.refute.objects.recipes import BRANCH, Bound, Plan, Recipe
 from ledger.formula.refute.objects.solving import solution
 from ledger.formula.refute.objects.spectra import is_symmetric, mirrored
+from ledger.formula.refute.objects.truth import Truth
 
 AnyFrame = TypeVar("AnyFrame", bound=Frame)
 Take = Callable[..., Data]

@@ -4,30 +4,20 @@ A recipe is a guess. Every fact is checked again at the finished point, apart fr
 the law of a random variable, which hold by construction.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import zip_longest
 from typing import NamedTuple
 
 from ledger.formula.language.declarations import Meant
 from ledger.formula.language.meaning import build
 from ledger.formula.language.statement import Statement
 from ledger.formula.language.terms import (
-    HALF,
     NUMBER,
-    ONE,
-    RELATIONS,
     ZERO,
     Node,
-    add,
-    call,
     div,
-    for_all,
-    infinite,
     literal,
     mul,
     neg,
-    num,
     says,
     sub,
     substitute,
@@ -35,10 +25,23 @@ from ledger.formula.language.terms import (
     walk,
     zero_of,
 )
+from ledger.formula.refute.objects.patterns import (
+    body_of,
+    coefficients_in,
+    comes_after,
+    conjuncts,
+    has_series,
+    is_endless,
+    is_norm,
+    isolations,
+    measured,
+    names_in,
+    shift,
+    simplified,
+)
 
 CLASSES = ("regular", "convex", "strong", "smooth", "lipschitz")
 BRANCH = "#branch"  # 1 or -1: which root of a quadratic a point takes
-_FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "=="}
 _WHOLE = ("size", "natural", "integer")
 
 
@@ -62,117 +65,6 @@ class Recipe:
     axis: int | None = None  # its place among the vectors that have to be orthogonal
     classes: dict[str, Node] = field(default_factory=dict)  # of a function, each with its constant
     stationary: Node | None = None  # where a function's gradient vanishes
-
-
-def simplified(node: Node, done: dict[Node, Node]) -> Node:
-    """The same value, with the square root of a norm avoided where that keeps it exact."""
-    if node not in done:
-        new = node.with_args(tuple(simplified(arg, done) for arg in node.args))
-        if new.op == "pow" and is_norm(new.args[0]) and (count := literal(new.args[1])) and count % 2 == 0:
-            square = new.args[0].args[0]
-            new = square if count == 2 else call("pow", square, num(count // 2))
-        elif new.op in RELATIONS and all(map(is_norm, new.args)):
-            new = says(new.op, *(side.args[0] for side in new.args))
-        if new.op in ("==", "<=") and new.args[1] is ZERO and (array := _measured(new.args[0])):
-            new = says("==", array, zero_of(array.shape))
-        done[node] = new
-    return done[node]
-
-
-def is_norm(node: Node) -> bool:
-    return node.op == "pow" and node.args[1] is HALF and _is_square(node.args[0])
-
-
-def _is_square(node: Node) -> bool:
-    return node.op == "dot" and node.args[0] is node.args[1]
-
-
-def _measured(node: Node) -> Node | None:
-    """The array whose norm, or squared norm, this is."""
-    return _measured(node.args[0]) if is_norm(node) else node.args[0] if _is_square(node) else None
-
-
-def conjuncts(claim: Node) -> Iterator[Node]:
-    if claim.op == "and":
-        for part in claim.args:
-            yield from conjuncts(part)
-    elif claim.op == "ForAll":
-        yield from (for_all(claim.name, part, *claim.args[1:]) for part in conjuncts(claim.args[0]))
-    elif claim.op == "surely":
-        yield from (says("surely", part) for part in conjuncts(claim.args[0]))
-    else:
-        yield claim
-
-
-def is_endless(claim: Node) -> bool:
-    return claim.op == "ForAll" and bool(infinite(claim.args[2]))
-
-
-def has_series(claim: Node) -> bool:
-    """Whether it sums a sequence for ever, and so depends on how that is continued."""
-    sums = [part for part in walk(claim) if part.op == "Sum" and infinite(part.args[2])]
-    return any(part.op == "term" for part in walk(*sums))
-
-
-def signed_terms(node: Node, sign: int = 1) -> Iterator[tuple[int, Node]]:
-    if node.op in ("add", "neg"):
-        for arg in node.args:
-            yield from signed_terms(arg, -sign if node.op == "neg" else sign)
-    elif node is not zero_of(node.shape):
-        yield sign, node
-
-
-def shift(index: Node, variable: str) -> int | None:
-    """c, if the index is `variable + c`."""
-    terms = list(signed_terms(index))
-    others = [(sign, literal(term)) for sign, term in terms if term.op != "sym" or term.name != variable]
-    if [sign for sign, term in terms if literal(term) is None] != [1] or len(others) != len(terms) - 1:
-        return None
-    return sum(sign * (count or 0) for sign, count in others)
-
-
-def _isolations(claim: Node) -> Iterator[tuple[Node, str, Node]]:
-    """Each term of a relation, with the relation and the other side once it stands alone."""
-    if claim.op == "psd":
-        relation, flipped, terms = ">>", "<<", list(signed_terms(claim.args[0]))
-    elif claim.op in _FLIPPED and not any(map(infinite, claim.args)):
-        left, right = claim.args
-        relation, flipped = claim.op, _FLIPPED[claim.op]
-        yield from ((left, relation, right), (right, flipped, left))
-        terms = [*signed_terms(left), *signed_terms(right, -1)]
-    else:
-        return
-    for place, (sign, term) in enumerate(terms):
-        rest = [part if way != sign else neg(part) for way, part in terms[:place] + terms[place + 1 :]]
-        yield term, relation if sign > 0 else flipped, add(*rest) if rest else zero_of(term.shape)
-
-
-def _coefficients(node: Node, unknown: Node) -> list[Node] | None:
-    """Those of the rising powers of `unknown`, if the term is written as a polynomial in it."""
-    if unknown not in walk(node):
-        return [node]
-    if node is unknown:
-        return [ZERO, ONE]
-    squared = node.op == "pow" and literal(node.args[1]) == 2
-    if node.op not in ("add", "neg", "mul") and not squared:
-        return None
-    total = [ZERO if node.op in ("add", "neg") else ONE]
-    for arg in node.args[:1] * 2 if squared else node.args:
-        if (part := _coefficients(arg, unknown)) is None or len(total) > 3:
-            return None
-        if node.op in ("add", "neg"):
-            total = [
-                add(a, b if node.op == "add" else neg(b)) for a, b in zip_longest(total, part, fillvalue=ZERO)
-            ]
-        else:
-            pairs = [(i + j, mul(a, b)) for i, a in enumerate(total) for j, b in enumerate(part)]
-            total = [add(*(c for power, c in pairs if power == k)) for k in range(len(total) + len(part) - 1)]
-    return total
-
-
-def names_in(node: Node) -> set[str]:
-    """The symbols and random variables that it mentions."""
-    return {*node.free, *(part.name for part in walk(node) if part.op == "random")}
 
 
 class Plan:
@@ -205,7 +97,7 @@ class Plan:
             fact for fact in dict.fromkeys(facts + self.hypotheses) if not self._is_class(fact)
         ]
         self.integers = [name for name, symbol in self.symbols.items() if self._is_whole(name, symbol.kind)]
-        for claim in sorted(self.hypotheses, key=lambda claim: _body(claim).op != "=="):
+        for claim in sorted(self.hypotheses, key=lambda claim: body_of(claim).op != "=="):
             if self._narrows(claim):
                 self.built_in.append(claim)
             else:
@@ -235,7 +127,7 @@ class Plan:
         return kind.name in _WHOLE or says("integer", self.symbols[name].term) in self.hypotheses
 
     def _is_of_a_law(self, fact: Node) -> bool:
-        return fact.op == "iid" or _body(fact).op == "law"
+        return fact.op == "iid" or body_of(fact).op == "law"
 
     def _is_class(self, fact: Node) -> bool:
         """Records a function's class. A second constant of one sort stays a condition."""
@@ -276,7 +168,7 @@ class Plan:
                 if not recipe.stationary and self._may_use(left.args[0].name, left.args[1]):
                     recipe.stationary = left.args[1]
                     return False  # a table of values is not built that way
-            vector = _measured(left)
+            vector = measured(left)
             if vector and vector.op == "sym" and self.recipes[vector.name].form in ("vector", "matrix"):
                 recipe = self.recipes[vector.name]
                 if not recipe.bounds and self._may_use(vector.name, right):
@@ -289,7 +181,7 @@ class Plan:
         return False
 
     def _are_axes(self, *vectors: Node) -> bool:
-        lengths = [_measured(side) for claim in self.hypotheses if claim.op == "==" for side in claim.args]
+        lengths = [measured(side) for claim in self.hypotheses if claim.op == "==" for side in claim.args]
         if not all(v.op == "sym" and len(v.shape.sizes) == 1 and v in lengths for v in vectors):
             return False
         for vector in vectors:
@@ -341,7 +233,7 @@ class Plan:
 
         The formula implies the recurrence, so the two under `or` say no more and no less than it does.
         """
-        body = _body(claim)
+        body = body_of(claim)
         if claim.op != "ForAll" or body.op != "==" or body.args[0].shape != NUMBER:
             return claim
         terms = [
@@ -349,14 +241,14 @@ class Plan:
         ]
         newest = max(terms, key=lambda term: shift(term.args[1], claim.name) or 0, default=None)
         offset = newest and shift(newest.args[1], claim.name)
-        for target, _, term in _isolations(body):
+        for target, _, term in isolations(body):
             if (
                 target in terms
                 and shift(target.args[1], claim.name) == offset
-                and _comes_after(target, term, claim.name)
+                and comes_after(target, term, claim.name)
             ):
                 return claim
-        coefficients = newest and _coefficients(sub(*body.args), newest)
+        coefficients = newest and coefficients_in(sub(*body.args), newest)
         if not newest or not coefficients or len(coefficients) not in (2, 3):
             return claim
         formula = "-c/b" if len(coefficients) == 2 else "-b/(2*a) + branch*sqrt((b/(2*a))**2 - c/a)"
@@ -372,7 +264,7 @@ class Plan:
         for claim in self.hypotheses:
             if claim.op != "==" or claim in met:
                 continue
-            spheres = [v.name for side in claim.args if (v := _measured(side)) and claim in self.built_in]
+            spheres = [v.name for side in claim.args if (v := measured(side)) and claim in self.built_in]
             for name in spheres or [name for name in order if claim not in self.built_in]:
                 term, recipe = self.symbols[name].term, self.recipes[name]
                 if (
@@ -389,16 +281,16 @@ class Plan:
 
     def _bounds(self, claim: Node) -> None:
         variable = claim.name if claim.op == "ForAll" else ""
-        body = _body(claim)
+        body = body_of(claim)
         choices = []
         for target, relation, term in map(
-            self._divided, _isolations(body.args[0] if claim in self.solved else body)
+            self._divided, isolations(body.args[0] if claim in self.solved else body)
         ):
             name, offset = target.name, 0
             if target.op == "term":
                 name = target.args[0].name
                 found = shift(target.args[1], variable) if variable else literal(target.args[1])
-                if found is None or not _comes_after(target, term, variable):
+                if found is None or not comes_after(target, term, variable):
                     continue
                 offset = found
             elif target.op not in ("sym", "random") or variable or term.random or name in self.integers:
@@ -419,10 +311,6 @@ class Plan:
                 return
 
 
-def _body(claim: Node) -> Node:
-    return claim.args[0] if claim.op in ("ForAll", "surely") else claim
-
-
 def _takes(recipe: Recipe, relation: str, target: Node) -> bool:
     if relation in (">>", "<<"):
         return recipe.form in ("matrix", "symmetric", "invertible") or (
@@ -433,10 +321,3 @@ def _takes(recipe: Recipe, relation: str, target: Node) -> bool:
         or recipe.form in ("vector", "matrix")
         or (not recipe.bounds and recipe.form != "sphere")
     )
-
-
-def _comes_after(target: Node, term: Node, variable: str) -> bool:
-    """Whether the term has only earlier terms of the target's sequence, as far as plain indices show."""
-    place = (lambda index: shift(index, variable)) if variable else literal
-    own = [place(part.args[1]) for part in walk(term) if part.op == "term" and part.args[0] is target.args[0]]
-    return all(other is None or other < (place(target.args[1]) or 0) for other in own)

@@ -9,9 +9,9 @@ from ledger.formula.language.parser import parse_expression
 from ledger.formula.language.printer import to_text
 from ledger.formula.language.statement import for_all_outcomes
 from ledger.formula.language.terms import NUMBER, ONE, div, num
-from ledger.formula.refute.objects.exact import Truth
 from ledger.formula.refute.objects.recipes import Plan
 from ledger.formula.refute.objects.trials import Trial
+from ledger.formula.refute.objects.truth import Truth
 
 _MOST_SYMBOLS = 12
 

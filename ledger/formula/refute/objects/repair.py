@@ -9,9 +9,9 @@ from flint import fmpq, fmpq_mat
 
 from ledger.formula.effort import Exhausted, Unknown
 from ledger.formula.refute.objects.arrays import entries, is_rational
-from ledger.formula.refute.objects.exact import Truth
 from ledger.formula.refute.objects.parameters import Block, Blocks, Key, Role
 from ledger.formula.refute.objects.trials import Trial
+from ledger.formula.refute.objects.truth import Truth
 
 Gaps = list[list[fmpq]]  # for each equation
 Direction = tuple[tuple[Key, int, int], ...]  # steps of a block's number, by its place

@@ -1,4 +1,4 @@
-"""The order of the search, and the evidence that it leaves.
+"""The order of the search.
 
 Small exact points come first. Floating point then samples and optimises at rising sizes, and proposes points
 to an exact trial. Only an exact trial refutes, or shows that a point is allowed.
@@ -6,34 +6,25 @@ to an exact trial. Only an exact trial refutes, or shows that a point is allowed
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import cycle, islice
-from random import Random
 
 import numpy as np
 
-from ledger.formula.effort import Budget, Divergent, Exhausted, Undefined, Unknown
-from ledger.formula.language.statement import Statement
+from ledger.formula.effort import Budget, Unknown
 from ledger.formula.refute.objects import witness
 from ledger.formula.refute.objects.arrays import Data
-from ledger.formula.refute.objects.climbing import mutated, room, simpler
+from ledger.formula.refute.objects.bookkeeping import TRIAL_WORK, Bookkeeping, Found
+from ledger.formula.refute.objects.climbing import mutated, simpler
 from ledger.formula.refute.objects.descent import TOLERANCES, Landscape, Reading
 from ledger.formula.refute.objects.estimates import seems_true
-from ledger.formula.refute.objects.exact import CLOSE_DIGITS, Truth
 from ledger.formula.refute.objects.gram import worst_cases
-from ledger.formula.refute.objects.layouts import Layouts
 from ledger.formula.refute.objects.parameters import Blocks, Role
 from ledger.formula.refute.objects.points import Layout
-from ledger.formula.refute.objects.recipes import Plan
 from ledger.formula.refute.objects.remedies import remedies
-from ledger.formula.refute.objects.repair import repaired
-from ledger.formula.refute.objects.tails import Tail
 from ledger.formula.refute.objects.trials import Trial
-from ledger.formula.refute.protocol import Counterexample, Search, Support
+from ledger.formula.refute.protocol import Counterexample
 
-ENOUGH_POINTS = 12
-_TRIAL_WORK = 250_000
 _FIRST_POINTS = (
     (1, "small"),
     (2, "small"),
@@ -49,44 +40,7 @@ _LARGE_LEVELS = (7, 12, 20, 45, 130, 400)
 _STARTS, _STEPS, _MOST_PARAMETERS = 16, 24, 70
 
 
-class _Meter(Budget):
-    """Counts the work of a stage, which stops between two trials."""
-
-    def spend(self, units: int) -> None:
-        self.left -= units
-
-
-class _Found(Exception):
-    def __init__(self, trial: Trial, link: int) -> None:
-        self.trial, self.link = trial, link
-
-
-@dataclass
-class _Evidence:
-    points: set[object] = field(default_factory=set)
-    sizes: set[int] = field(default_factory=set)
-    skipped: int = 0
-    obstacle: str = ""
-    close: bool = False
-    estimated: bool = False
-    doubts: list[str] = field(default_factory=list)
-
-
-class ObjectSearch(Search):
-    def __init__(self, statement: Statement) -> None:
-        super().__init__(statement)
-        self.plan = Plan(statement)
-        self.layouts = Layouts(self.plan)
-        self.random, self.meter = Random(0), _Meter(0)
-        self.links: Sequence[int] = ()
-        self.evidence = [_Evidence() for _ in statement.links]
-        self.hint: dict[str, Tail] = {}
-        self.unsettled: list[Trial] = []  # allowed points at which some link could not be evaluated
-        self.allowed_points: list[tuple[float, Layout, Blocks]] = []  # each with the room that it leaves
-        self.limit: Unknown | None = None  # which kept a point from being shown to be allowed
-        self.descents, self.spare = 0, _Meter(300_000)  # how many were made, and work for some more
-        self.searched_to = 0  # the largest size tried in floating point
-
+class ObjectSearch(Bookkeeping):
     def first_look(self) -> Counterexample | None:
         self.links = range(len(self.plan.links))
         return self._staged((self._glance, 25_000))
@@ -109,100 +63,20 @@ class ObjectSearch(Search):
             (self._estimate, 500_000),
         )
 
-    def support(self, link: int) -> Support:
-        seen = self.evidence[link]
-        points, sizes, shortfall = len(seen.points), sorted(seen.sizes), ""
-        if points < self._enough or (seen.skipped > 4 * points and not seen.estimated):
-            where = f"only {points} allowed point{'s' * (points > 1)}" if points else "no allowed point"
-            shortfall = f"It could be evaluated at {where}{f': {seen.obstacle}' * bool(seen.obstacle)}."
-        scope = f"of size{f's {sizes[0]} to' * (len(sizes) > 1)} {sizes[-1]}" if sizes else ""
-        if sizes and self.searched_to > sizes[-1]:
-            scope += f" (and in floating point up to {self.searched_to})"
-        doubt = f"An estimate suggests that it fails {seen.doubts[0]}".strip() + "." if seen.doubts else ""
-        digits = CLOSE_DIGITS if seen.close and not seen.estimated else None
-        return Support(points, shortfall, doubt, scope, seen.skipped, digits, seen.estimated)
-
-    @property
-    def _enough(self) -> int:
-        """A statement with no real parameter has few points to try."""
-        if any(blocks for _, _, blocks in self.allowed_points):
-            return ENOUGH_POINTS
-        return 3 if self.plan.integers else 1
-
     @np.errstate(all="ignore")
     def _staged(self, *stages: tuple[Callable[[], None], int]) -> Counterexample | None:
         try:
             for stage, work in stages:
                 self.meter.left = work
                 stage()
-        except _Found as found:
+        except Found as found:
             self.links = [found.link]
             trial = self._simplified(self._smallest(found.trial))
-            trial.point.budget.left = _TRIAL_WORK
+            trial.point.budget.left = TRIAL_WORK
             return witness.counterexample(trial, found.link, partial(remedies, trial))
         return None
 
-    # Exact trials
-
-    def _trial(self, layout: Layout, blocks: Blocks, style: str = "small") -> Trial:
-        self.meter.spend(60)
-        return Trial(self.plan, layout, blocks, Budget(_TRIAL_WORK, self.meter), self.random, style)
-
-    def _tried(
-        self, layout: Layout, blocks: Blocks, style: str = "small", *, only_if_false: bool = False
-    ) -> Trial:
-        trial = self._trial(layout, blocks, style).run(self.links, self.hint, only_if_false=only_if_false)
-        if (
-            trial.has_broken_equation
-            and not layout.solving
-            and any(map(self.plan.has_to_solve, self.plan.symbols))
-        ):
-            solved = self._trial(layout._replace(solving=True), blocks | trial.blocks, style)
-            solved.run(self.links, self.hint, only_if_false=only_if_false)
-            if solved.allowed or (not solved.broken and solved.results):
-                return solved
-        if trial.has_broken_equation and not layout.solving:
-            budget = Budget(_TRIAL_WORK // 3, self.meter)
-            mended = repaired(
-                trial, lambda moved: Trial(self.plan, layout, moved, budget, self.random, style)
-            )
-            if mended:
-                return self._trial(layout, mended, style).run(
-                    self.links, self.hint, only_if_false=only_if_false
-                )
-        return trial
-
-    def _record(self, trial: Trial) -> Trial:
-        self.cases += 1
-        if not trial.allowed:
-            self.limit = trial.obstacle if isinstance(trial.obstacle, Exhausted) else self.limit
-            return trial
-        self.allowed |= trial.counts
-        if (link := trial.failing(self.links)) is not None:
-            raise _Found(trial, link)
-        for link in self.links:
-            result, seen = trial.results[link], self.evidence[link]
-            if isinstance(result, Undefined | Divergent):
-                self.valueless = self.valueless or witness.valueless(trial, link, result)
-            elif isinstance(result, Unknown) or result < Truth.CLOSE:
-                seen.skipped += 1
-                seen.obstacle = (
-                    str(result) if isinstance(result, Unknown) else "the sides could not be told apart"
-                )
-                self.unsettled += [trial] * (len(self.unsettled) < 60 and trial not in self.unsettled)
-            else:
-                seen.close |= result is Truth.CLOSE and not trial.point.unfinished
-                self._credit(trial, link)
-        least = min((room(trial.point.root, self.plan.links[link]) for link in self.links), default=1.0)
-        self.allowed_points.append((least, trial.layout, trial.blocks))
-        return trial
-
-    def _credit(self, trial: Trial, link: int) -> None:
-        integers = trial.layout.integers
-        self.evidence[link].points.add(
-            (*integers.values(), *(block.numbers for block in trial.blocks.values()))
-        )
-        self.evidence[link].sizes.update(integers[name] for name in self.layouts.dimensions)
+    # Exact points
 
     def _glance(self) -> None:
         for level, style in islice(cycle(_FIRST_POINTS), 30):
@@ -221,12 +95,6 @@ class ObjectSearch(Search):
         self._optimise()
         self._sample((1, 2, 1, 3, 4, 6), 1000, lambda: self.allowed)
 
-    def _is_supported(self) -> bool:
-        return self.allowed and all(len(self.evidence[link].points) >= self._enough for link in self.links)
-
-    def _is_mostly_unsettled(self) -> bool:
-        return all(self.evidence[link].skipped > 3 * len(self.evidence[link].points) for link in self.links)
-
     def _gather(self) -> None:
         """More points, where allowed ones are rare or dear."""
         self._sample((1, 2, 1, 2, 3), 600, lambda: self._is_supported() or len(self.unsettled) >= 30)
@@ -238,7 +106,7 @@ class ObjectSearch(Search):
             for link in self.links:
                 if self.meter.left > 0 and trial.is_unsettled(link):
                     verdict, seen = (
-                        seems_true(trial, link, Budget(_TRIAL_WORK, self.meter)),
+                        seems_true(trial, link, Budget(TRIAL_WORK, self.meter)),
                         self.evidence[link],
                     )
                     if verdict:
@@ -342,7 +210,7 @@ class ObjectSearch(Search):
         before = None
         for tolerance in TOLERANCES if land.width <= _MOST_PARAMETERS else TOLERANCES[1:4:2]:
             blocks = land.rounded(row, tolerance)
-            if blocks != before and self.meter.left > -_TRIAL_WORK // 2:
+            if blocks != before and self.meter.left > -TRIAL_WORK // 2:
                 trial = self._record(self._tried(land.layout, before := blocks, only_if_false=only_if_false))
                 if trial.allowed:
                     return
@@ -387,7 +255,7 @@ class ObjectSearch(Search):
                             smaller._replace(table=self.layouts.has_tables and turn % 3 == 0), 100, _STEPS
                         )
                     self.spare.spend(-self.meter.left)
-        except _Found as found:
+        except Found as found:
             self.meter.left = 30_000
             return found.trial
         return None

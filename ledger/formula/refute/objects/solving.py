@@ -13,7 +13,7 @@ from ledger.formula.language.terms import Node
 from ledger.formula.refute.objects.arrays import Data, entries, inner, plain, signs
 from ledger.formula.refute.objects.forms import Box, Cell, Form, Polynomial, real_roots
 from ledger.formula.refute.objects.frames import Frame
-from ledger.formula.refute.objects.recipes import is_norm
+from ledger.formula.refute.objects.patterns import is_norm
 from ledger.formula.theory import arithmetic as ar
 
 _MOST_ENTRIES = 40

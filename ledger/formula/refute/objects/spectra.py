@@ -7,8 +7,10 @@ import numpy as np
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from ledger.formula.effort import Undefined, Unknown
+from ledger.formula.language.terms import ONE, call
 from ledger.formula.refute.objects.arrays import (
     Data,
+    Symbolic,
     each,
     entries,
     identity,
@@ -46,6 +48,13 @@ def _cofactor(matrix: Data, row: int, column: int) -> Data:
 
 
 def inverse(matrix: Data) -> Data:
+    if (
+        is_symbolic(matrix)
+        and len(matrix) <= _MOST_EXPANDED
+        and isinstance(whole := determinant(matrix), Symbolic)
+    ):
+        cofactors = [[_cofactor(matrix, j, i) for j in range(len(matrix))] for i in range(len(matrix))]
+        return np.array(cofactors, dtype=object) * whole.operate(call("inv", ONE), [whole])
     try:
         return from_flint(to_flint(matrix).inv())
     except ZeroDivisionError:

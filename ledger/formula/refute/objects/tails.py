@@ -16,11 +16,13 @@ from flint import fmpq
 from ledger.formula.effort import Exhausted, Unknown
 from ledger.formula.language.terms import Node, infinite, walk
 from ledger.formula.refute.objects.arrays import Data, Symbolic, entries, is_symbolic, signs
-from ledger.formula.refute.objects.exact import ExactFrame, Truth, compared
+from ledger.formula.refute.objects.exact import ExactFrame
 from ledger.formula.refute.objects.frames import JETS
+from ledger.formula.refute.objects.patterns import has_series, is_endless, shift
 from ledger.formula.refute.objects.points import Point
 from ledger.formula.refute.objects.ratios import Ratio, Unknowns
-from ledger.formula.refute.objects.recipes import Bound, has_series, is_endless, shift
+from ledger.formula.refute.objects.recipes import Bound
+from ledger.formula.refute.objects.truth import Truth, compared
 from ledger.formula.theory import arithmetic as ar
 
 _MOST_ATTEMPTS = 40

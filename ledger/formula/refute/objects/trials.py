@@ -8,11 +8,12 @@ from random import Random
 from ledger.formula.effort import Budget, Divergent, Exhausted, Undefined, Unknown
 from ledger.formula.language.terms import Node
 from ledger.formula.refute.objects.arrays import signs
-from ledger.formula.refute.objects.exact import ExactFrame, Truth
+from ledger.formula.refute.objects.exact import ExactFrame
 from ledger.formula.refute.objects.parameters import Blocks, Rationals
 from ledger.formula.refute.objects.points import Layout, Point
 from ledger.formula.refute.objects.recipes import Plan
 from ledger.formula.refute.objects.tails import Tail, continuation, first_indices
+from ledger.formula.refute.objects.truth import Truth
 
 Result = Truth | Unknown
 

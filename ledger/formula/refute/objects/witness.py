@@ -14,15 +14,17 @@ from ledger.formula.language.terms import RELATIONS, Node, infinite
 from ledger.formula.language.typeset import symbol
 from ledger.formula.refute.objects import spectra
 from ledger.formula.refute.objects.arrays import Data, entries, is_rational, is_symbolic
-from ledger.formula.refute.objects.exact import ExactFrame, NoValue, Truth
+from ledger.formula.refute.objects.exact import ExactFrame, NoValue
 from ledger.formula.refute.objects.functions import Function, Polynomial
 from ledger.formula.refute.objects.tails import Tail
 from ledger.formula.refute.objects.trials import Trial
+from ledger.formula.refute.objects.truth import Truth
 from ledger.formula.refute.protocol import Counterexample, Valueless
 
 _REASONS = {
     "==": "The two sides differ",
     "!=": "The two sides are equal",
+    "bounded": "The remainder grows faster than the order stated",
     "psd": "The difference is not positive semidefinite",
     **dict.fromkeys(("<", "<=", ">", ">="), "The inequality fails"),
 }
@@ -174,7 +176,7 @@ def counterexample(trial: Trial, link: int, remedies: Callable[[], tuple[str, ..
     shown = [_equation(name, rf"\text{{{name}}}", value) for name, value in sides]
     text = ": ".join(filter(None, [_at(lines), ", ".join(line.text for line in shown)]))
     exact = all(is_rational(value) for _, value in sides) and (
-        bool(sides) or all(map(_is_plain, frame.done.values()))
+        bool(sides) or (claim.op != "bounded" and all(map(_is_plain, frame.done.values())))
     )
     return Counterexample(link, reason, text, tuple(line.tex for line in lines + shown), exact, remedies())
 
