@@ -10,8 +10,8 @@ from ledger.formula.kernel.enclosure import enclose
 from ledger.formula.kernel.masks import NIL, NONNEGATIVE, POSITIVE, within
 from ledger.formula.kernel.rational import rational_term
 from ledger.formula.kernel.values import has_value
-from ledger.formula.language.terms import FALSE, NUMBER, ONE, ORDERS, ZERO, Node, mul, says, sub, walk
-from ledger.formula.tactics.analysis.expansion import atoms_in, expand, is_function, strict_sign
+from ledger.formula.language.terms import FALSE, NUMBER, ONE, ORDERS, ZERO, Node, literal, mul, says, sub, walk
+from ledger.formula.tactics.analysis.expansion import atoms_in, expand, is_algebraic, is_function, strict_sign
 from ledger.formula.tactics.linear import by_linear_combination, combine_linearly
 from ledger.formula.tactics.logic import either_way, outer_parts, relations
 from ledger.formula.tactics.polynomials import Known, Polynomials, by_contradiction
@@ -38,6 +38,7 @@ def _refute(proof: Proof, claim: Node) -> None:
     parts = [part for part in outer_parts(*sides) if part.shape == NUMBER]
     logs = [part.args[0] for part in parts if part.op == "log" or _is_power(part) and part.op == "pow"]
     powers = [part for part in parts if _is_power(part)]
+    quantities = _positive(proof, [ONE, *logs, *powers])
     given = len(proof.context.facts)
     for part in parts:
         _state_range(proof, part)
@@ -45,7 +46,6 @@ def _refute(proof: Proof, claim: Node) -> None:
             proof.try_lemma("bound.exp-tangent", a=part.args[0])
     if len(proof.context.facts) > given and _combines(proof, stated, multiplied=False):
         return
-    quantities = _positive(proof, [ONE, *logs, *powers])
     for relation in stated if logs or powers else ():
         _take_logs(proof, relation)
     for quantity in quantities[1:]:
@@ -112,7 +112,9 @@ def _compare(proof: Proof, arguments: Sequence[Node]) -> None:
 def positive_sides(proof: Proof, order: Node) -> tuple[Node, Node] | None:
     """The smaller and the larger side, with terms moved across if that makes both positive."""
     small, large = order.args if order.op[0] == "<" else order.args[::-1]
-    if ZERO not in (small, large) and strict_sign(proof, small) > 0 and strict_sign(proof, large) > 0:
+    if all(proof.holds(says(">", side, ZERO)) for side in (small, large)) or (
+        not is_algebraic(order) and all(strict_sign(proof, side) > 0 for side in (small, large))
+    ):
         return small, large
     normal = proof.context.normal
     whole = normal.number(gap(order))
@@ -124,7 +126,7 @@ def positive_sides(proof: Proof, order: Node) -> tuple[Node, Node] | None:
 
 def _take_logs(proof: Proof, relation: Node) -> None:
     for order in [relation] if relation.op in ORDERS else [says(op, *relation.args) for op in ("<=", ">=")]:
-        if sides := positive_sides(proof, order):
+        if (sides := positive_sides(proof, order)) and any(side.free for side in sides):
             strictly = "" if "=" in order.op else "-strictly"
             proof.try_lemma(f"bound.log-increases{strictly}", a=sides[0], b=sides[1])
 
@@ -150,7 +152,7 @@ def enclose_constants(proof: Proof, terms: Sequence[Node]) -> bool:
         value = enclose(atom, {}, proof.context.budget)
         if not isinstance(value, arb):
             return False
-        middle = (value.mid() * _DIGITS).floor().unique_fmpz()
+        middle = int(float(value) * _DIGITS // 1)
         for order, step in ((">", -1), ("<", 2)):
             proof.step("evaluate", says(order, atom, rational_term(fmpq(middle + step, _DIGITS))), "64")
     return bool(constants)
@@ -168,7 +170,7 @@ def _combines(proof: Proof, stated: Sequence[Node], *, multiplied: bool = True) 
         return True
     if not multiplied:
         return False
-    plain = [known for known in knowns if known.mask != NIL and _is_algebraic(view, known)]
+    plain = [known for known in knowns if known.mask != NIL and _has_no_function(view, known)]
     atoms = map(view.atom, atoms_in(proof, *(side for fact in stated for side in fact.args)))
     signed = [atom for atom in atoms if within(atom.mask, NONNEGATIVE)]
     signed.sort(key=lambda atom: (is_function(atom.factors[-1]), atom.mask != POSITIVE))
@@ -177,7 +179,7 @@ def _combines(proof: Proof, stated: Sequence[Node], *, multiplied: bool = True) 
     return combine_linearly(view, [*knowns, *filter(None, products)])
 
 
-def _is_algebraic(view: Polynomials, known: Known) -> bool:
+def _has_no_function(view: Polynomials, known: Known) -> bool:
     return all(not is_function(atom) or atom in view.ring.roots for atom in view.ring.atoms_of(known.polynomial))
 
 
@@ -208,3 +210,11 @@ def by_vanishing_base(proof: Proof, claim: Node) -> None:
 
     proof.ensure_value(claim)
     either_way(proof, claim, says("<=", base, ZERO), at_zero, solve)
+
+
+def by_real_parts(proof: Proof, claim: Node) -> None:
+    """A logarithm or a power is real if its argument or its base is not negative."""
+    for part in outer_parts(claim):
+        if part.op in ("log", "pow") and not (proof.holds(says("real", part)) or part.op == 'pow' and literal(part.args[1])):
+            if not any(proof.show(says(order, part.args[0], ZERO)) for order in (">", ">=")):
+                raise Stuck

@@ -61,14 +61,19 @@ def zeros_of(proof: Proof, ratio: Ratio) -> Iterator[Node]:
     normal = proof.context.normal
     for factor, count in factors_of(ratio):
         moving = [atom for atom in normal.ring.atoms_of(factor) if moves(atom)]
+        root = next((atom for atom in moving if normal.ring.roots.get(atom, (0,))[0] == 2), None)
+        if count > 0 and root and len(moving) > 1:
+            rest = normal.ring.whole(coefficients_in(proof, factor, root)[0])
+            conjugate = rest + rest - normal.ring.whole(factor)
+            yield from zeros_of(proof, normal.reduced(normal.ring.whole(factor) * conjugate))
         if count < 0 or len(moving) != 1:
             continue
         (atom,), (low, *middle, high) = moving, coefficients_in(proof, factor, moving[0])
         value = normal.ring.quotient(-low, high).term()
         if any(middle) or (value is ZERO and atom.op == "exp"):
             continue
-        root = call("pow", value, num(1, len(middle) + 1))
-        for target in [root, neg(root)][: 1 + len(middle) % 2] if middle else [value]:
+        solution = call("pow", value, num(1, len(middle) + 1))
+        for target in [solution, neg(solution)][: 1 + len(middle) % 2] if middle else [value]:
             if atom is VARIABLE:
                 yield normal.term(target)
             elif atom.op in _INVERSES:

@@ -12,11 +12,15 @@ from ledger.formula.kernel.refusal import Rejected
 from ledger.formula.kernel.rules import HOLE
 from ledger.formula.kernel.values import has_value
 from ledger.formula.language.terms import ONE, ZERO, Node, add, call, mul, neg, num, says, sym
+from ledger.formula.tactics.linear import by_linear_combination
+from ledger.formula.tactics.logic import outer_parts, relations
+from ledger.formula.tactics.methods import is_transcendental
 from ledger.formula.tactics.proof import Effort, Proof, Stuck
 from ledger.formula.theory.functions import FUNCTIONS
 
 _BY_DEFINITION = ("sinh", "cosh", "tanh", "sech", "sinc")
-_MOST_ROUNDS, _HIGHEST_POWER, _LARGEST_FACTORED = 8, 40, 10**9
+_PLAIN_WORK = 8_000
+_MOST_ROUNDS, _HIGHEST_POWER, _MOST_BITS = 8, 40, 32
 
 
 def is_function(atom: Node) -> bool:
@@ -40,11 +44,26 @@ def atoms_in(proof: Proof, *terms: Node) -> list[Node]:
     return list(found)
 
 
+def shows_plainly(proof: Proof, claim: Node) -> bool:
+    """Whether the claim is evident or a combination of the algebraic facts. Failing at this is cheap."""
+
+    def combined(inner: Proof, _: Node) -> None:
+        inner.tried.add("bounds")
+        inner.hidden.update(fact for fact in relations(inner) if not is_algebraic(fact))
+        by_linear_combination(inner, claim)
+
+    return proof.holds(claim) or proof.attempt(claim, combined, Effort.LIGHT, _PLAIN_WORK)
+
+
+def is_algebraic(term: Node) -> bool:
+    return not any(map(is_transcendental, outer_parts(term)))
+
+
 def strict_sign(proof: Proof, term: Node) -> int:
-    """1 or -1 if light effort shows that sign, and otherwise 0."""
+    """1 or -1 if that sign is plain, and otherwise 0."""
     mask = proof.context.signs.of(term) if proof.holds(has_value(term)) else 0
     for sign, bit, order in ((1, POSITIVE, ">"), (-1, NEGATIVE, "<")):
-        if mask == bit or (mask & bit and proof.show(says(order, term, ZERO), Effort.LIGHT)):
+        if mask == bit or (mask & bit and shows_plainly(proof, says(order, term, ZERO))):
             return sign
     return 0
 
@@ -66,7 +85,7 @@ def expand(proof: Proof, *terms: Node, split_logs: bool = True) -> None:
 def _expand_atom(proof: Proof, atom: Node, split_logs: bool) -> None:
     if atom.op in _BY_DEFINITION:
         proof.rewrite(*proof.lemma(f"positive.{atom.op}", a=atom.args[0]))
-    elif atom.op == "pow" and atom.args[1].op != "num":
+    elif atom.op == "pow" and atom.args[1].op != "num" and strict_sign(proof, atom.args[0]) > 0:
         proof.rewrite(*proof.lemma("positive.power", a=atom.args[0], c=atom.args[1]))
     elif atom.op == "exp":
         _expand_exp(proof, atom)
@@ -145,7 +164,7 @@ def _positive_factors(proof: Proof, ratio: Ratio, split: bool) -> list[tuple[Nod
             powers.append((term if sign > 0 else neg(term), count))
             rest *= normal.number(powers[-1][0]) ** -count
     constant = rest.rational()
-    if constant is None or not 0 < constant.height() < _LARGEST_FACTORED:
+    if constant is None or constant.height_bits() > _MOST_BITS:
         return [*powers, (rest.term(), 1)]
     for whole, sign in ((constant.p, 1), (constant.q, -1)):
         powers += [(num(int(prime)), sign * count) for prime, count in whole.factor()]

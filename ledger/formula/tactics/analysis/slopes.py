@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ledger.formula.kernel import masks
 from ledger.formula.kernel.context import gap
@@ -28,8 +28,10 @@ from ledger.formula.language.terms import (
     any_of,
     call,
     div,
+    literal,
     mul,
     negation,
+    num,
     says,
     sub,
     sym,
@@ -47,11 +49,11 @@ from ledger.formula.tactics.analysis.curves import (
     transcendentals,
     zeros_of,
 )
-from ledger.formula.tactics.analysis.expansion import atoms_in, expand, factors_of, is_function, strict_sign
-from ledger.formula.tactics.linear import by_linear_combination
-from ledger.formula.tactics.logic import relations
+from ledger.formula.tactics.analysis.expansion import atoms_in, expand, factors_of, is_function, shows_plainly, strict_sign
+from ledger.formula.tactics.logic import outer_parts, relations
 from ledger.formula.tactics.proof import Effort, Proof, Stuck, Tactic, solve
 
+Ends: TypeAlias = tuple[Node | None, Node | None]  # the nearest anchor on each side, if there is one
 _ORDER_OF = {POSITIVE: ">", NONNEGATIVE: ">=", NEGATIVE: "<", NONPOSITIVE: "<=", NIL: "=="}
 _MOST_DERIVATIVES, _MOST_VARIABLES, _MOST_ANCHORS = 8, 3, 4
 _WORK = (0, 120_000, 600_000)  # for one choice of the variable
@@ -63,6 +65,30 @@ class Point(NamedTuple):
 
     def says(self, curve: Node) -> Node:
         return says(_ORDER_OF[self.mask], at(curve, self.place), ZERO)
+
+
+class Witness(NamedTuple):
+    """A point from the mean value theorem. `change` equates the slope there with that between its ends."""
+
+    point: Point
+    change: Node
+    ends: tuple[Node, Node]
+    values: tuple[Node, Node]
+
+
+class Division(NamedTuple):
+    """A function as `quotient` times a `divisor`, which is written so that its sign is evident."""
+
+    quotient: Node
+    divisor: Node
+
+    def sign_at(self, proof: Proof, place: Node) -> Node:
+        return ONE if proof.holds(says(">", at(self.divisor, place), ZERO)) else MINUS_ONE
+
+    def carried(self, proof: Proof, point: Point) -> Point:
+        """The point, with the sign that the quotient then has."""
+        sign = masks.of_rational(self.sign_at(proof, point.place).ratio[0])
+        return Point(point.place, masks.times(point.mask, sign))
 
 
 def by_slopes(proof: Proof, claim: Node) -> None:
@@ -92,53 +118,59 @@ def _by_logarithms(proof: Proof, claim: Node) -> None:
 
 def _by_some_variable(proof: Proof, claim: Node) -> None:
     """The variable is an atom or, where the bound is tight at infinity, its reciprocal."""
-    normal = proof.context.normal
-    whole, choices = normal.term(gap(claim)), []
+    if not any(proof.attempt(claim, partial(_by_variables, turned)) for turned in (False, True)):
+        raise Stuck
+
+
+def _by_variables(turned: bool, proof: Proof, claim: Node) -> None:
+    expand(proof, *claim.args, split_logs=not turned)
+    whole, choices = proof.context.normal.term(gap(claim)), []
     for atom in atoms_in(proof, whole):
-        curve = replaced(whole, atom, VARIABLE)
-        if atom.op != "pi" and not is_function(atom) and proof.holds(says("real", atom)):
-            with suppress(Rejected):
-                functions = transcendentals(proof, curve)
-                choices += [(_difficulty(proof, curve), not functions, curve, atom)]
-                if functions and proof.holds(says("!=", atom, ZERO)):
-                    turned = normal.term(at(curve, call("inv", VARIABLE)))
-                    at_infinity = any(not normal.number(f.args[-1]).bottom.is_one() for f in functions)
-                    choices += [(choices[-1][0], False, turned, call("inv", atom))] * at_infinity
-    choices.sort(key=lambda choice: choice[:2])
-    for *_, curve, place in choices[:_MOST_VARIABLES]:
-        if proof.attempt(claim, partial(_by_variable, curve, place), work=_WORK[proof.effort]):
-            return
+        curve, place = replaced(whole, atom, VARIABLE), atom
+        if atom.op == "pi" or is_function(atom) or not proof.holds(says("real", atom)):
+            continue
+        if turned:
+            arguments = [proof.context.normal.number(f.args[0]) for f in transcendentals(proof, curve)]
+            if not proof.holds(says("!=", atom, ZERO)) or all(x.bottom.is_one() for x in arguments):
+                continue
+            curve, place = proof.context.normal.term(at(curve, call("inv", VARIABLE))), call("inv", atom)
+        with suppress(Rejected):
+            choices.append((_difficulty(proof, curve), curve, place))
+    choices.sort(key=lambda choice: choice[0])
+    tight = [_tight_places(proof, curve, place) for _, curve, place in choices[:_MOST_VARIABLES]]
+    for widen in (False, True)[: 2 - turned]:
+        for (_, curve, place), anchors in zip(choices, tight, strict=False):
+            tactic = partial(_by_variable, curve, place, anchors, widen)
+            if proof.attempt(claim, tactic, work=_WORK[proof.effort]):
+                return
     raise Stuck
 
 
-def _by_variable(curve: Node, place: Node, proof: Proof, claim: Node) -> None:
-    anchors = _anchors(proof, curve, place, claim.op)
-    if not anchors:
+def _by_variable(curve: Node, place: Node, tight: Sequence[Node], widen: bool, proof: Proof, claim: Node) -> None:
+    """With `widen`, the ends of the range and the turning points are anchors too, if the claim holds there."""
+    others = []
+    for guess in dict.fromkeys([*_ends(proof, place), *_turns(proof, curve)]) if widen else ():
+        there = says(">=" if "=" in claim.op else ">", at(curve, guess), ZERO)
+        if guess not in tight and _has_value(proof, curve, guess) and proof.show(there):
+            proof.hidden.add(there)
+            others.append(guess)
+    if not (others if widen else tight):
         raise Stuck
-    point = Point(place, REAL & ~OF_GAP[claim.op])
-
-    def refute(case: Proof, _: Node) -> None:
-        case.tried.add("slopes")
-        case.hidden.add(negation(claim))
-        _locate(curve, point, anchors, None, None, case, FALSE)
-
-    proof.step("contradict", claim, by=[refute])
+    proof.tried.add("slopes")
+    _locate(curve, place, [*tight, *others][:_MOST_ANCHORS], None, None, proof, claim)
 
 
-def _anchors(proof: Proof, curve: Node, place: Node, order: str) -> list[Node]:
-    """Points where the gap vanishes, or turns, or the hypotheses end, and where the claim can be shown."""
-    normal = proof.context.normal
-    whole = normal.number(curve)
-    top = normal.ring.polynomial_term(whole.top)
-    ends = [normal.term(end) for end in _ends(proof, place)]
-    turns = [*zeros_of(proof, slope_of(proof, curve)), *zeros_of(proof, slope_of(proof, top))]
-    guesses = dict.fromkeys([*landmarks(proof, curve), *ends, *turns, ZERO, ONE])
-    found = [guess for guess in guesses if _sign_at(proof, top, guess) == NIL]
-    for guess in dict.fromkeys([*ends, *turns]):
-        claim = says(">=" if "=" in order else ">", at(curve, guess), ZERO)
-        if guess not in found and _has_value(proof, curve, guess):
-            found += [guess] * proof.show(claim, Effort.LIGHT if found else None)
-    return found[:_MOST_ANCHORS]
+def _numerator(proof: Proof, curve: Node) -> Node:
+    return proof.context.normal.ring.polynomial_term(proof.context.normal.number(curve).top)
+
+
+def _turns(proof: Proof, curve: Node) -> list[Node]:
+    return [zero for f in (curve, _numerator(proof, curve)) for zero in zeros_of(proof, slope_of(proof, f))]
+
+
+def _tight_places(proof: Proof, curve: Node, place: Node) -> list[Node]:
+    guesses = dict.fromkeys([*landmarks(proof, curve), *_ends(proof, place), *_turns(proof, curve), ZERO, ONE])
+    return [guess for guess in guesses if _vanishes(proof, _numerator(proof, curve), guess)]
 
 
 def _ends(proof: Proof, place: Node) -> Iterator[Node]:
@@ -150,187 +182,195 @@ def _ends(proof: Proof, place: Node) -> Iterator[Node]:
 
 
 def _has_value(proof: Proof, curve: Node, place: Node) -> bool:
-    try:
-        proof.ensure_value(at(curve, place), Effort.LIGHT)
-    except (Stuck, Rejected):
+    """Whether the curve plainly has a real value there."""
+    if not proof.holds(says("real", place)):
         return False
-    return proof.holds(says("real", place))
+    _sign_arguments(proof, curve, place)
+    return proof.holds(says("real", at(curve, place)))
 
 
-def _sign_at(proof: Proof, curve: Node, place: Node) -> int:
-    """Show and return the curve's sign at an anchor, if it is evident once simplified, or a constant's."""
+def _sign_arguments(proof: Proof, curve: Node, place: Node) -> None:
+    """State the signs at this place of the factors in each logarithm, root and denominator."""
+    normal = proof.context.normal
+    for part in outer_parts(curve):
+        if moves(part) and (part.op in ("log", "inv") or (part.op == "pow" and literal(part.args[1]) is None)):
+            for factor, _ in factors_of(normal.number(part.args[0])):
+                strict_sign(proof, at(normal.ring.polynomial_term(factor), place))
+
+
+def _vanishes(proof: Proof, curve: Node, place: Node) -> bool:
+    """Whether the curve is shown to be zero there, by simplifying."""
     if not _has_value(proof, curve, place):
-        return REAL
+        return False
     value = at(curve, place)
-    mask = proof.context.signs.of(value)
-    if mask in (NIL, POSITIVE, NEGATIVE) or not any(map(is_function, atoms_in(proof, value))) and value.free:
-        return mask
-    for mask in (NIL, POSITIVE, NEGATIVE):  # noqa: B020
-        claim = Point(place, mask).says(curve)
-        if proof.attempt(claim, lambda inner, _: expand(inner, value)) or (
-            not value.free and proof.show(claim, Effort.LIGHT)
-        ):
-            proof.hidden.add(claim)
-            return mask
-    return proof.context.signs.of(value)
+    claim = says("==", value, ZERO)
+    proof.hidden.add(claim)
+    if not proof.context.signs.of(value) & NIL or not any(map(is_function, atoms_in(proof, value))):
+        return proof.holds(claim)
+    return proof.attempt(claim, lambda inner, _: expand(inner, value)) or (
+        not value.free and proof.show(claim, Effort.LIGHT)
+    )
 
 
 def _locate(
-    curve: Node, point: Point, anchors: Sequence[Node], low: Node | None, high: Node | None, proof: Proof, _: Node
+    curve: Node, place: Node, anchors: Sequence[Node], low: Node | None, high: Node | None, proof: Proof, claim: Node
 ) -> None:
-    """Split into cases until the nearest anchor on each side of the point is known."""
-    if proof.holds(FALSE):
-        return
+    """Split into cases until the nearest anchor on each side of the variable is known."""
     if not anchors:
-        _descend(proof, curve, point, low, high)
+        _deny(proof, claim, curve, place, (low, high))
         return
     anchor, *rest = anchors
-    above, below, equal = (says(order, point.place, anchor) for order in (">", "<", "=="))
-    is_nearer_low = low is None or _is_below(proof, low, anchor)
-    is_nearer_high = high is None or _is_below(proof, anchor, high)
-    if not (is_nearer_low and is_nearer_high):
-        _locate(curve, point, rest, low, high, proof, FALSE)
+    if (low and not _is_below(proof, low, anchor)) or (high and not _is_below(proof, anchor, high)):
+        _locate(curve, place, rest, low, high, proof, claim)
         return
-
-    tactics = [
-        partial(_locate, curve, point, rest, anchor, high),
-        partial(_locate, curve, point, rest, low, anchor),
-        partial(_coincide, curve, point, equal),
+    options = [says(order, place, anchor) for order in (">", "<", "==")]
+    tactics: list[Tactic] = [
+        partial(_locate, curve, place, rest, anchor, high),
+        partial(_locate, curve, place, rest, low, anchor),
+        partial(_coincide, curve, options[2]),
     ]
-    proof.step("cases", FALSE, any_of(above, below, equal), by=[_unless_absurd(tactic) for tactic in tactics])
+    proof.step("cases", claim, any_of(*options), by=[partial(_unless_absurd, tactic) for tactic in tactics])
 
 
-def _unless_absurd(tactic: Tactic) -> Tactic:
-    def guarded(proof: Proof, claim: Node) -> None:
-        if not (proof.holds(FALSE) or proof.attempt(FALSE, by_linear_combination)):
-            tactic(proof, claim)
-
-    return guarded
+def _unless_absurd(tactic: Tactic, proof: Proof, claim: Node) -> None:
+    if not (proof.holds(FALSE) or shows_plainly(proof, FALSE)):
+        tactic(proof, claim)
 
 
-def _coincide(curve: Node, point: Point, equal: Node, proof: Proof, _: Node) -> None:
-    there = Point(equal.args[1], point.mask).says(curve)
-    proof.step("combine", there, [[equal, at(curve, sym(HOLE))]])
-    if not proof.holds(FALSE):
-        proof.need(FALSE)
+def _coincide(curve: Node, equal: Node, proof: Proof, claim: Node) -> None:
+    value = at(curve, equal.args[1])
+    proof.need(says(">=" if "=" in claim.op else ">", value, ZERO))
+    proof.step("combine", claim, [[equal, at(curve, sym(HOLE))]], [[[value]]])
 
 
 def _is_below(proof: Proof, small: Node, large: Node) -> bool:
-    return proof.show(says("<", small, large), Effort.LIGHT)
+    return shows_plainly(proof, says("<", small, large)) or (
+        not (small.free or large.free) and proof.show(says("<", small, large), Effort.LIGHT)
+    )
 
 
-def _descend(proof: Proof, curve: Node, first: Point, low: Node | None, high: Node | None) -> None:
+def _deny(proof: Proof, claim: Node, curve: Node, place: Node, ends: Ends) -> None:
+    division = _division(proof, proof.context.normal.number(curve), [place], ends)
+    point, sign = division.carried(proof, Point(place, REAL & ~OF_GAP[claim.op])), division.sign_at(proof, place)
+    denial = point.says(division.quotient)
+
+    def refute(case: Proof, _: Node) -> None:
+        case.hidden.add(denial)
+        _descend(case, division.quotient, [point], ends)
+
+    proof.step("contradict", negation(denial), by=[refute])
+    proof.step("combine", claim, [], [[[sign, denial.args[0], mul(sign, at(division.divisor, place))]]])
+
+
+def _descend(proof: Proof, curve: Node, points: Sequence[Point], ends: Ends) -> None:
     """From the signs of a function to those of its derivative, until there is a contradiction."""
-    normal, points, algebraic = proof.context.normal, [first], []
-    ends = [end for end in (low, high) if end]
-    whole = normal.number(curve)
-    for level in range(_MOST_DERIVATIVES):
-        divisor = _divisor(proof, whole, points, ends)
-        simpler = (whole * divisor**-1).term()
-        functions = transcendentals(proof, simpler)
-        divided = [_divided(proof, curve, divisor.term(), simpler, point, bool(level)) for point in points]
+    algebraic: list[Node] = []
+    for _ in range(_MOST_DERIVATIVES):
         if proof.holds(FALSE):
             return
-        if not functions and not algebraic:
-            algebraic = [point.says(simpler) for point in divided]
-        if not moves(simpler):
+        if not (points and moves(curve)):
             break
+        low, high = ends
         row = [
-            *([_anchored(proof, simpler, low, divided[0], level)] if low else []),
-            *divided,
-            *([_anchored(proof, simpler, high, divided[-1], level)] if high else []),
+            *([_anchored(proof, curve, low, points[0])] if low else []),
+            *points,
+            *([_anchored(proof, curve, high, points[-1])] if high else []),
         ]
-        whole = slope_of(proof, simpler)
-        curve = whole.term()
-        points = [point for pair in pairwise(row) if (point := _between(proof, simpler, curve, *pair))]
-        if proof.holds(FALSE):
-            return
-        if not points or not whole:
-            break
-    if not any(proof.show(negation(fact)) for fact in algebraic):
+        witnesses = [witness for pair in pairwise(row) if (witness := _between(proof, curve, *pair))]
+        division = _division(proof, slope_of(proof, curve), [witness.point.place for witness in witnesses], ends)
+        curve = division.quotient
+        points = [_learn_sign(proof, division, witness) for witness in witnesses]
+        if not algebraic and not transcendentals(proof, curve):
+            algebraic = [point.says(curve) for point in points]
+    proof.hidden.difference_update(algebraic)
+    if not (proof.holds(FALSE) or any(proof.show(negation(fact)) for fact in algebraic)):
         raise Stuck
 
 
-def _anchored(proof: Proof, curve: Node, anchor: Node, neighbour: Point, level: int) -> Point:
+def _anchored(proof: Proof, curve: Node, anchor: Node, neighbour: Point) -> Point:
     """An anchor with the curve's sign there. The sign opposite to its neighbour's is the useful one."""
-    mask = _sign_at(proof, curve, anchor)
+    if _vanishes(proof, curve, anchor):
+        return Point(anchor, NIL)
     wanted = Point(anchor, NONNEGATIVE if neighbour.mask & NEGATIVE else NONPOSITIVE)
-    if mask not in (NIL, POSITIVE, NEGATIVE) and _has_value(proof, curve, anchor):
-        if proof.show(wanted.says(curve), Effort.LIGHT):
-            proof.hidden.add(wanted.says(curve))
-            return Point(anchor, proof.context.signs.of(at(curve, anchor)))
-    return Point(anchor, mask)
+    for point in (Point(anchor, wanted.mask & ~NIL), wanted)[neighbour.mask & NIL == 0 :]:
+        if _has_value(proof, curve, anchor) and proof.show(point.says(curve), Effort.LIGHT):
+            proof.hidden.add(point.says(curve))
+            return point
+    return Point(anchor, REAL)
 
 
-def _between(proof: Proof, curve: Node, slope: Node, left: Point, right: Point) -> Point | None:
-    """A point between these two where the sign of the slope is known."""
-    mask = masks.plus(right.mask, masks.times(NEGATIVE, left.mask))
+def _between(proof: Proof, curve: Node, left: Point, right: Point) -> Witness | None:
+    """A point between these two where the sign of the slope follows from theirs."""
+    mask, ends = masks.plus(right.mask, masks.times(NEGATIVE, left.mask)), (left.place, right.place)
     if mask not in _ORDER_OF or mask == NIL:
         return None
     try:
-        above, _, _, _, change, *_ = proof.step("mean_value", span(curve, left.place, right.place), by=[solve])
+        above, _, _, _, change, *_ = proof.step("mean_value", span(curve, *ends), by=[partial(_is_smooth, curve)])
     except (Stuck, Rejected):
         return None
-    point, sign = Point(above.args[1], mask), ONE if mask & POSITIVE else MINUS_ONE
-    rate = div(sign, sub(right.place, left.place))
-    parts = [[[rate, at(curve, right.place)]], [[MINUS_ONE, rate, at(curve, left.place)]]]
-    proof.hidden.update((change, point.says(slope)))
-    proof.step("combine", point.says(slope), [[change, mul(MINUS_ONE, rate, sym(HOLE))]], parts)
+    proof.hidden.add(change)
+    return Witness(Point(above.args[1], mask), change, ends, (at(curve, ends[0]), at(curve, ends[1])))
+
+
+def _is_smooth(curve: Node, proof: Proof, claim: Node) -> None:
+    """The branch of the mean value theorem, whose newest fact bounds its point from above."""
+    if not proof.holds(claim):
+        _sign_arguments(proof, curve, relations(proof)[-1].args[0])
+        proof.need(claim, effort=Effort.LIGHT)
+
+
+def _learn_sign(proof: Proof, division: Division, witness: Witness) -> Point:
+    """State the sign of the quotient at the witness, after trying light effort on the opposite."""
+    point, quotient = division.carried(proof, witness.point), division.quotient
+    fact = point.says(quotient)
+    if proof.holds(FALSE):
+        return point
+    if moves(quotient) and _is_short(proof, quotient):
+        proof.show(negation(fact), Effort.LIGHT)
+    proof.hidden.add(fact)
+    (low, high), (first, last) = witness.ends, witness.values
+    rate = div(ONE if point.mask & POSITIVE else MINUS_ONE, mul(sub(high, low), at(division.divisor, point.place)))
+    frame = mul(MINUS_ONE, rate, sym(HOLE))
+    proof.step("combine", fact, [[witness.change, frame]], [[[rate, last]], [[MINUS_ONE, rate, first]]])
     return point
 
 
-def _divided(proof: Proof, curve: Node, divisor: Node, quotient: Node, point: Point, may_close: bool) -> Point:
-    """Carry the point's sign over to the quotient, and try light effort against it."""
-    factor = at(divisor, point.place)
-    sign = proof.context.signs.of(factor)
-    if sign not in (POSITIVE, NEGATIVE):
-        raise Stuck
-    result = Point(point.place, masks.times(point.mask, sign))
-    if proof.holds(FALSE):
-        return result
-    fact, side = result.says(quotient), ONE if result.mask & POSITIVE else MINUS_ONE
-    if may_close and (not transcendentals(proof, quotient) or len(proof.context.normal.number(quotient).top) < 3):
-        proof.show(negation(fact), Effort.LIGHT)
-    proof.hidden.add(fact)
-    if not proof.holds(FALSE):
-        proof.step("combine", fact, [], [[[side, at(curve, point.place), call("inv", factor)]]])
-    return result
+def _is_short(proof: Proof, curve: Node) -> bool:
+    """Whether it is algebraic, or has too few terms for another derivative to be the better way."""
+    terms = proof.context.normal.ring.monomials(proof.context.normal.number(curve).top)
+    return not transcendentals(proof, curve) or len({tuple(x for x in m if moves(x[0])) for m, _ in terms}) < 3
 
 
-def _divisor(proof: Proof, whole: Ratio, points: Sequence[Point], anchors: Sequence[Node]) -> Ratio:
-    """Something of strict sign at each point, by which to divide before the next derivative."""
+def _division(proof: Proof, whole: Ratio, places: Sequence[Node], ends: Ends) -> Division:
+    """Take out each factor that has a strict sign at each place, and then what simplifies the derivative."""
     ring = proof.context.normal.ring
     signed = ring.constant(1)
     for factor, count in factors_of(whole):
-        if _is_signed(proof, ring.polynomial_term(factor), points, evident=len(factors_of(whole)) == 1):
+        if _is_signed(proof, ring.polynomial_term(factor), places):
             signed *= ring.whole(factor) ** count
     core = whole * signed**-1
     functions = transcendentals(proof, core.term())
-    others = [ring.constant(1)]
+    others = [ring.constant(1), *([ring.whole(signed.bottom)] if functions else [])]
+    for atom in functions:
+        coefficients = coefficients_in(proof, core.top, atom)
+        others += [ring.atom(atom) ** k for k, x in enumerate(coefficients) if k and x and atom.op == "exp"]
+        others += [ring.whole(x) for x in coefficients[1:][-1:]]
     if functions:
-        others.append(ring.whole(signed.bottom))
-        for atom in functions:
-            coefficients = coefficients_in(proof, core.top, atom)
-            if atom.op == "exp":
-                others += [ring.atom(atom) ** k for k, x in enumerate(coefficients) if k and x]
-            if len(coefficients) > 1:
-                others.append(ring.whole(coefficients[-1]))
-    ranked = sorted(others, key=lambda other: _difficulty(proof, (core * other**-1).term()))
-    for other in ranked:
+        others.sort(key=lambda other: _difficulty(proof, (core * other**-1).term()))
+    for other in others:
         parts = [ring.polynomial_term(factor) for factor, _ in factors_of(other)]
         if all(
-            _is_signed(proof, part, points) and all(_is_nonzero(proof, part, anchor) for anchor in anchors)
+            _is_signed(proof, part, places) and all(_is_nonzero(proof, part, end) for end in ends if end)
             for part in parts
         ):
-            return signed * other
-    return signed
+            break
+    powers = factors_of(signed) + factors_of(other)
+    divisor = mul(*(call("pow", ring.polynomial_term(factor), num(count)) for factor, count in powers))
+    return Division((whole * proof.context.normal.number(divisor) ** -1).term(), divisor)
 
 
-def _is_signed(proof: Proof, curve: Node, points: Sequence[Point], *, evident: bool = False) -> bool:
-    values = [at(curve, point.place) for point in points]
-    if evident or transcendentals(proof, curve) and len(proof.context.normal.number(curve).top) > 3:
-        return False
-    return all(strict_sign(proof, value) for value in values)
+def _is_signed(proof: Proof, curve: Node, places: Sequence[Node]) -> bool:
+    return all(strict_sign(proof, at(curve, place)) for place in places)
 
 
 def _is_nonzero(proof: Proof, curve: Node, place: Node) -> bool:
