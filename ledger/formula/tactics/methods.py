@@ -17,6 +17,7 @@ from ledger.formula.language.terms import (
     says,
     walk,
 )
+from ledger.formula.tactics.logic import outer_parts, relations
 from ledger.formula.tactics.proof import Effort, Proof
 from ledger.formula.theory.functions import FUNCTIONS
 
@@ -174,6 +175,22 @@ def knows_vector_equations(proof: Proof, _: Node) -> bool:
     return any(fact.op == "==" and len(fact.args[0].shape.sizes) == 1 for fact in proof.context.facts)
 
 
+def is_transcendental(node: Node) -> bool:
+    return node.op in _CURVED or (node.op == "pow" and node.args[1].op != "num")
+
+
+def compares_functions(proof: Proof, claim: Node) -> bool:
+    """Whether the claim, or beyond light effort a relation near it, has a transcendental function."""
+    near = [fact for fact in relations(proof) if proof.effort and (claim is FALSE or fact.free & claim.free)]
+    return compares(proof, claim) and any(map(is_transcendental, outer_parts(claim, *near)))
+
+
+def orders_functions(_: Proof, claim: Node) -> bool:
+    parts = list(outer_parts(claim)) if claim.op in ORDERS and is_comparison(claim) else []
+    return any(map(is_transcendental, parts)) and not any(part.op in ("term", "Sum") for part in parts)
+
+
+_CURVED = frozenset({"pi", *(row.name for row in FUNCTIONS.values() if row.ball and row.slope)})
 has_kinks = mentions("Abs", "Max", "sign", "piecewise", facts=True)
 
 
@@ -244,6 +261,7 @@ METHODS = (
     Method("matrices.spectrum:by_test_vector", "", LIGHT, is_a("psd")),
     Method("functions.identities:by_identities", "the laws of its functions", LIGHT, equates_functions,
            (150_000, 300_000, 1_500_000)),
+    Method("analysis.bounds:by_real_parts", "", LIGHT, is_a("real")),
     Method("logic:by_evaluation", "ball arithmetic", LIGHT, is_constant),
     Method("linear:by_linear_combination", "combining the hypotheses", LIGHT, compares,
            (30_000, 60_000, 400_000)),
@@ -264,6 +282,11 @@ METHODS = (
     Method("induction:without_induction", "", QUICK, once("induction", relates_terms), (0, 60_000, 500_000)),
     Method("functions.integers:by_residues", "cases by remainder", QUICK, once("residues", has_remainders),
            (0, 200_000, 2_000_000)),
+    Method("analysis.bounds:by_bounds", "tangent lines and monotonicity", LIGHT,
+           once("bounds", compares_functions), (40_000, 100_000, 500_000)),
+    Method("analysis.bounds:by_vanishing_base", "", QUICK, orders_functions, (0, 200_000, 1_000_000)),
+    Method("analysis.slopes:by_slopes", "the signs of derivatives", QUICK, once("slopes", orders_functions),
+           (0, 250_000, 1_500_000)),
     Method("sums:by_common_range", "", QUICK, once("common range", relates_sums), (0, 100_000, 500_000)),
     Method("sums:by_summation", "telescoping", QUICK, once("summation", relates_sequences),
            (0, 100_000, 500_000)),

@@ -10,7 +10,19 @@ from ledger.formula.kernel.enclosure import enclose
 from ledger.formula.kernel.masks import NIL, NONNEGATIVE, POSITIVE, within
 from ledger.formula.kernel.rational import rational_term
 from ledger.formula.kernel.values import has_value
-from ledger.formula.language.terms import FALSE, NUMBER, ONE, ORDERS, ZERO, Node, literal, mul, says, sub, walk
+from ledger.formula.language.terms import (
+    FALSE,
+    NUMBER,
+    ONE,
+    ORDERS,
+    ZERO,
+    Node,
+    literal,
+    mul,
+    says,
+    sub,
+    walk,
+)
 from ledger.formula.tactics.analysis.expansion import atoms_in, expand, is_algebraic, is_function, strict_sign
 from ledger.formula.tactics.linear import by_linear_combination, combine_linearly
 from ledger.formula.tactics.logic import either_way, outer_parts, relations
@@ -36,7 +48,7 @@ def _refute(proof: Proof, claim: Node) -> None:
     stated = related(proof, claim)
     sides = [side for relation in stated for side in relation.args]
     parts = [part for part in outer_parts(*sides) if part.shape == NUMBER]
-    logs = [part.args[0] for part in parts if part.op == "log" or _is_power(part) and part.op == "pow"]
+    logs = [part.args[0] for part in parts if part.op == "log" or (_is_power(part) and part.op == "pow")]
     powers = [part for part in parts if _is_power(part)]
     quantities = _positive(proof, [ONE, *logs, *powers])
     given = len(proof.context.facts)
@@ -180,7 +192,9 @@ def _combines(proof: Proof, stated: Sequence[Node], *, multiplied: bool = True) 
 
 
 def _has_no_function(view: Polynomials, known: Known) -> bool:
-    return all(not is_function(atom) or atom in view.ring.roots for atom in view.ring.atoms_of(known.polynomial))
+    return all(
+        not is_function(atom) or atom in view.ring.roots for atom in view.ring.atoms_of(known.polynomial)
+    )
 
 
 def by_vanishing_base(proof: Proof, claim: Node) -> None:
@@ -197,7 +211,9 @@ def by_vanishing_base(proof: Proof, claim: Node) -> None:
 
     def settled(case: Proof, goal: Node) -> None:
         is_zero = case.holds(says("==", power, ZERO))
-        case.rewrite(*case.lemma(f"positive.{'zeroth-power' if is_zero else 'power-of-zero'}", a=base, c=power))
+        case.rewrite(
+            *case.lemma(f"positive.{'zeroth-power' if is_zero else 'power-of-zero'}", a=base, c=power)
+        )
         solve(case, goal)
 
     def at_zero(case: Proof, goal: Node) -> None:
@@ -215,6 +231,8 @@ def by_vanishing_base(proof: Proof, claim: Node) -> None:
 def by_real_parts(proof: Proof, claim: Node) -> None:
     """A logarithm or a power is real if its argument or its base is not negative."""
     for part in outer_parts(claim):
-        if part.op in ("log", "pow") and not (proof.holds(says("real", part)) or part.op == 'pow' and literal(part.args[1])):
+        if part.op in ("log", "pow") and not (
+            proof.holds(says("real", part)) or (part.op == "pow" and literal(part.args[1]))
+        ):
             if not any(proof.show(says(order, part.args[0], ZERO)) for order in (">", ">=")):
                 raise Stuck

@@ -43,7 +43,9 @@ def slope_of(proof: Proof, curve: Node) -> Ratio:
 def transcendentals(proof: Proof, curve: Node) -> list[Node]:
     """The functions of the variable in its normal form, other than roots."""
     roots = proof.context.normal.ring.roots
-    return [atom for atom in atoms_in(proof, curve) if is_function(atom) and moves(atom) and atom not in roots]
+    return [
+        atom for atom in atoms_in(proof, curve) if is_function(atom) and moves(atom) and atom not in roots
+    ]
 
 
 def coefficients_in(proof: Proof, polynomial: Polynomial, atom: Node) -> list[Polynomial]:
@@ -88,7 +90,9 @@ def landmarks(proof: Proof, curve: Node) -> Iterator[Node]:
     normal = proof.context.normal
     functions = [atom for atom in atoms_in(proof, curve) if is_function(atom)]
     for atom in filter(moves, functions):
-        yield from zeros_of(proof, normal.number(sub(atom.args[0], ONE if atom.op in ("log", "pow") else ZERO)))
+        yield from zeros_of(
+            proof, normal.number(sub(atom.args[0], ONE if atom.op in ("log", "pow") else ZERO))
+        )
     for first, second in combinations(functions, 2):
         if first.op == second.op and (moves(first) or moves(second)):
             yield from zeros_of(proof, normal.number(sub(first.args[0], second.args[0])))

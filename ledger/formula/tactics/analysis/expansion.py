@@ -103,7 +103,9 @@ def _expand_exp(proof: Proof, atom: Node) -> None:
         for monomial, coefficient in ring.monomials(top)
     ]
     if len(parts) > 1:
-        cited = [proof.lemma("positive.exp-sum", a=a, b=add(*parts[i + 1 :])) for i, a in enumerate(parts[:-1])]
+        cited = [
+            proof.lemma("positive.exp-sum", a=a, b=add(*parts[i + 1 :])) for i, a in enumerate(parts[:-1])
+        ]
         proof.rewrite(*(equation for (equation,) in cited))
     elif power.bottom.is_one() and power.top.total_degree() == 1 and power.atoms()[0].op == "log":
         count = power.top.leading_coefficient()

@@ -18,7 +18,6 @@ from ledger.formula.kernel.masks import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE,
 from ledger.formula.kernel.rational import Ratio
 from ledger.formula.kernel.refusal import Rejected
 from ledger.formula.kernel.rules import HOLE
-from ledger.formula.kernel.values import has_value
 from ledger.formula.language.terms import (
     FALSE,
     MINUS_ONE,
@@ -49,9 +48,16 @@ from ledger.formula.tactics.analysis.curves import (
     transcendentals,
     zeros_of,
 )
-from ledger.formula.tactics.analysis.expansion import atoms_in, expand, factors_of, is_function, shows_plainly, strict_sign
+from ledger.formula.tactics.analysis.expansion import (
+    atoms_in,
+    expand,
+    factors_of,
+    is_function,
+    shows_plainly,
+    strict_sign,
+)
 from ledger.formula.tactics.logic import outer_parts, relations
-from ledger.formula.tactics.proof import Effort, Proof, Stuck, Tactic, solve
+from ledger.formula.tactics.proof import Effort, Proof, Stuck, Tactic
 
 Ends: TypeAlias = tuple[Node | None, Node | None]  # the nearest anchor on each side, if there is one
 _ORDER_OF = {POSITIVE: ">", NONNEGATIVE: ">=", NEGATIVE: "<", NONPOSITIVE: "<=", NIL: "=="}
@@ -146,7 +152,9 @@ def _by_variables(turned: bool, proof: Proof, claim: Node) -> None:
     raise Stuck
 
 
-def _by_variable(curve: Node, place: Node, tight: Sequence[Node], widen: bool, proof: Proof, claim: Node) -> None:
+def _by_variable(
+    curve: Node, place: Node, tight: Sequence[Node], widen: bool, proof: Proof, claim: Node
+) -> None:
     """With `widen`, the ends of the range and the turning points are anchors too, if the claim holds there."""
     others = []
     for guess in dict.fromkeys([*_ends(proof, place), *_turns(proof, curve)]) if widen else ():
@@ -169,7 +177,9 @@ def _turns(proof: Proof, curve: Node) -> list[Node]:
 
 
 def _tight_places(proof: Proof, curve: Node, place: Node) -> list[Node]:
-    guesses = dict.fromkeys([*landmarks(proof, curve), *_ends(proof, place), *_turns(proof, curve), ZERO, ONE])
+    guesses = dict.fromkeys(
+        [*landmarks(proof, curve), *_ends(proof, place), *_turns(proof, curve), ZERO, ONE]
+    )
     return [guess for guess in guesses if _vanishes(proof, _numerator(proof, curve), guess)]
 
 
@@ -193,7 +203,9 @@ def _sign_arguments(proof: Proof, curve: Node, place: Node) -> None:
     """State the signs at this place of the factors in each logarithm, root and denominator."""
     normal = proof.context.normal
     for part in outer_parts(curve):
-        if moves(part) and (part.op in ("log", "inv") or (part.op == "pow" and literal(part.args[1]) is None)):
+        if moves(part) and (
+            part.op in ("log", "inv") or (part.op == "pow" and literal(part.args[1]) is None)
+        ):
             for factor, _ in factors_of(normal.number(part.args[0])):
                 strict_sign(proof, at(normal.ring.polynomial_term(factor), place))
 
@@ -213,7 +225,13 @@ def _vanishes(proof: Proof, curve: Node, place: Node) -> bool:
 
 
 def _locate(
-    curve: Node, place: Node, anchors: Sequence[Node], low: Node | None, high: Node | None, proof: Proof, claim: Node
+    curve: Node,
+    place: Node,
+    anchors: Sequence[Node],
+    low: Node | None,
+    high: Node | None,
+    proof: Proof,
+    claim: Node,
 ) -> None:
     """Split into cases until the nearest anchor on each side of the variable is known."""
     if not anchors:
@@ -251,7 +269,10 @@ def _is_below(proof: Proof, small: Node, large: Node) -> bool:
 
 def _deny(proof: Proof, claim: Node, curve: Node, place: Node, ends: Ends) -> None:
     division = _division(proof, proof.context.normal.number(curve), [place], ends)
-    point, sign = division.carried(proof, Point(place, REAL & ~OF_GAP[claim.op])), division.sign_at(proof, place)
+    point, sign = (
+        division.carried(proof, Point(place, REAL & ~OF_GAP[claim.op])),
+        division.sign_at(proof, place),
+    )
     denial = point.says(division.quotient)
 
     def refute(case: Proof, _: Node) -> None:
@@ -277,7 +298,9 @@ def _descend(proof: Proof, curve: Node, points: Sequence[Point], ends: Ends) -> 
             *([_anchored(proof, curve, high, points[-1])] if high else []),
         ]
         witnesses = [witness for pair in pairwise(row) if (witness := _between(proof, curve, *pair))]
-        division = _division(proof, slope_of(proof, curve), [witness.point.place for witness in witnesses], ends)
+        division = _division(
+            proof, slope_of(proof, curve), [witness.point.place for witness in witnesses], ends
+        )
         curve = division.quotient
         points = [_learn_sign(proof, division, witness) for witness in witnesses]
         if not algebraic and not transcendentals(proof, curve):
@@ -305,7 +328,9 @@ def _between(proof: Proof, curve: Node, left: Point, right: Point) -> Witness | 
     if mask not in _ORDER_OF or mask == NIL:
         return None
     try:
-        above, _, _, _, change, *_ = proof.step("mean_value", span(curve, *ends), by=[partial(_is_smooth, curve)])
+        above, _, _, _, change, *_ = proof.step(
+            "mean_value", span(curve, *ends), by=[partial(_is_smooth, curve)]
+        )
     except (Stuck, Rejected):
         return None
     proof.hidden.add(change)
@@ -329,7 +354,9 @@ def _learn_sign(proof: Proof, division: Division, witness: Witness) -> Point:
         proof.show(negation(fact), Effort.LIGHT)
     proof.hidden.add(fact)
     (low, high), (first, last) = witness.ends, witness.values
-    rate = div(ONE if point.mask & POSITIVE else MINUS_ONE, mul(sub(high, low), at(division.divisor, point.place)))
+    rate = div(
+        ONE if point.mask & POSITIVE else MINUS_ONE, mul(sub(high, low), at(division.divisor, point.place))
+    )
     frame = mul(MINUS_ONE, rate, sym(HOLE))
     proof.step("combine", fact, [[witness.change, frame]], [[[rate, last]], [[MINUS_ONE, rate, first]]])
     return point
@@ -338,7 +365,9 @@ def _learn_sign(proof: Proof, division: Division, witness: Witness) -> Point:
 def _is_short(proof: Proof, curve: Node) -> bool:
     """Whether it is algebraic, or has too few terms for another derivative to be the better way."""
     terms = proof.context.normal.ring.monomials(proof.context.normal.number(curve).top)
-    return not transcendentals(proof, curve) or len({tuple(x for x in m if moves(x[0])) for m, _ in terms}) < 3
+    return (
+        not transcendentals(proof, curve) or len({tuple(x for x in m if moves(x[0])) for m, _ in terms}) < 3
+    )
 
 
 def _division(proof: Proof, whole: Ratio, places: Sequence[Node], ends: Ends) -> Division:
@@ -382,6 +411,6 @@ def _difficulty(proof: Proof, curve: Node) -> tuple[int, int]:
     ring, worst = proof.context.normal.ring, (0, 0)
     for factor, count in factors_of(slope_of(proof, curve)):
         functions = transcendentals(proof, ring.polynomial_term(factor))
-        if count > 0 and len(factor) > 1 or any(atom.op != "exp" for atom in functions):
+        if (count > 0 and len(factor) > 1) or any(atom.op != "exp" for atom in functions):
             worst = max(worst, (len(functions), len(factor) + int(factor.total_degree())))
     return worst
