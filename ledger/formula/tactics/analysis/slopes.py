@@ -1,9 +1,9 @@
 """Inequalities by the signs of derivatives, with all symbols but one as parameters.
 
-Suppose that the gap f is negative at x, and not negative at an anchor on one side of x or on each. Between two
-neighbours whose signs differ, the mean value theorem gives a point where the sign of f' is known. Those points
-and the anchors give points for f'' in the same way, and so on, until some point cannot have its sign. Before
-each step the function is divided by whatever has a known sign and makes its derivative simpler.
+Suppose that the gap f is negative at x, and not negative at an anchor on one side of x or on each. Between
+two neighbours whose signs differ, the mean value theorem gives a point where the sign of f' is known. Those
+points and the anchors give points for f'' in the same way, and so on, until some point cannot have its sign.
+Before each step the function is divided by whatever has a known sign and makes its derivative simpler.
 """
 
 from collections.abc import Iterator, Sequence
@@ -155,7 +155,7 @@ def _by_variables(turned: bool, proof: Proof, claim: Node) -> None:
 def _by_variable(
     curve: Node, place: Node, tight: Sequence[Node], widen: bool, proof: Proof, claim: Node
 ) -> None:
-    """With `widen`, the ends of the range and the turning points are anchors too, if the claim holds there."""
+    """With `widen`, each end of the range or turning point where the claim holds is an anchor too."""
     others = []
     for guess in dict.fromkeys([*_ends(proof, place), *_turns(proof, curve)]) if widen else ():
         there = says(">=" if "=" in claim.op else ">", at(curve, guess), ZERO)
