@@ -162,7 +162,7 @@ def enclose_constants(proof: Proof, terms: Sequence[Node]) -> bool:
     ]
     for atom in constants:
         value = enclose(atom, {}, proof.context.budget)
-        if not isinstance(value, arb):
+        if not (isinstance(value, arb) and abs(value) < _DIGITS):
             return False
         middle = int(float(value) * _DIGITS // 1)
         for order, step in ((">", -1), ("<", 2)):
