@@ -13,6 +13,7 @@ import sys
 import time
 from fractions import Fraction
 from pathlib import Path
+from unittest.mock import patch
 
 from ledger.formula.decide import decide
 from ledger.formula.kernel.check import check
@@ -75,9 +76,9 @@ def by_z3(typed):
     """Through our own translation, with no limit on z3's work."""
     from ledger.formula.oracles import z3
 
-    z3._WORK = 2**31
     statement = parse(typed["formula"], typed.get("for", {}), given=typed.get("given", ()))
-    return all(isinstance(z3.ask(statement, link), z3.Proof) for link in range(len(statement.links)))
+    with patch.object(z3, "_WORK", 2**31):
+        return all(isinstance(z3.ask(statement, link), z3.Proof) for link in range(len(statement.links)))
 
 
 def by_triples(typed):

@@ -53,10 +53,13 @@ class _Search:
     def __init__(self, proof: Proof) -> None:
         self.proof, self.cases = proof, 1
 
-    def tree(self, polynomial: Polynomial, depth: int, level: Sequence[int] = ()) -> Tree:
-        """The variables in `level` are compared until the least is known.
+    def tree(
+        self, polynomial: Polynomial, depth: int, level: Sequence[int] = (), rest: Sequence[int] = ()
+    ) -> Tree:
+        """The variables in `level` are compared until the least is known, which makes a corner of the point
+        where they are equal.
 
-        A point where all are equal is then a corner.
+        The `rest`, which were larger, are then sorted in the same way.
         """
         self.proof.spend(20 + len(polynomial) * 6)
         negative = [(list(map(int, powers)), value) for powers, value in polynomial.terms() if value < 0]
@@ -68,6 +71,8 @@ class _Search:
         if at_a_corner or depth > _DEEPEST or self.cases > _MOST_CASES:
             raise Stuck
         if len(level) < 2:
+            level, rest = rest, ()
+        if len(level) < 2:
             level = [k for k, degree in enumerate(polynomial.degrees()) if degree > 0]
         halves = (
             self.tree(
@@ -76,6 +81,7 @@ class _Search:
                 ),
                 depth + 1,
                 [other, *level[2:]],
+                [*rest, larger],
             )
             for larger, other in (level[:2], level[1::-1])
         )
