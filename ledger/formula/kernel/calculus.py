@@ -47,10 +47,10 @@ def slope_at(binder: Node, point: Node, direction: Node, budget: Budget) -> tupl
     rules = _Derivative(variable.name, direction, budget)
     body = rules.without_derivatives(body_at(binder, variable))
     slope = rules.of(body)
-    conditions = [has_value(body), *rules.conditions, has_value(slope)]
-    if any(part.shape.sort == "array" and variable.name in part.free for part in walk(body)):
-        # Arrays have to stay real. What is analytic, and real in every part at the point, is real near it.
-        conditions += stays_real(body, variable.name)
+    conditions = [*map(has_value, (body, *rules.inner_bodies)), *rules.conditions, has_value(slope)]
+    for term in (body, *rules.inner_bodies):
+        if any(variable.name in part.free and _has_to_be_real(part) for part in walk(term)):
+            conditions += _stays_real(term, variable.name)
     values = {variable.name: point}
     return substitute(slope, values), [substitute(condition, values) for condition in conditions]
 
@@ -63,16 +63,26 @@ def _apart(like: Node, *terms: Node) -> Node:
     return sym(name, like.shape)
 
 
-def stays_real(root: Node, name: str) -> list[Node]:
-    """That each number in the term which varies with this symbol is real, and so are its arguments."""
+def _has_to_be_real(node: Node) -> bool:
+    return node.shape.sort == "array" or node.op == "erfinv"
+
+
+def _stays_real(root: Node, name: str) -> list[Node]:
+    """Conditions at a point under which an analytic term is real at the real points near it.
+
+    Each number in it that varies is real, and so are its arguments. A varying power has a positive base.
+    """
     conditions, stack, seen = [], [root], set()
     while stack:
         node = stack.pop()
         if node not in seen:
             seen.add(node)
             conditions += [says("real", node)] if node.shape == NUMBER and node.op != "num" else []
+            if node.op == "pow" and name in node.args[1].free:
+                conditions.append(says(">", node.args[0], ZERO))
             if node.op == "Sum" and name in node.free:
-                conditions.append(for_all(node.name, all_of(*stays_real(node.args[0], name)), *node.args[1:]))
+                inside = all_of(*_stays_real(node.args[0], name))
+                conditions.append(for_all(node.name, inside, *node.args[1:]))
             elif name in node.free:
                 stack += node.args
     return conditions
@@ -86,6 +96,7 @@ class _Derivative:
     def __init__(self, name: str, direction: Node, budget: Budget) -> None:
         self.name, self.direction, self.budget = name, direction, budget
         self.conditions: list[Node] = []
+        self.inner_bodies: list[Node] = []  # what the derivatives inside the term need to have a value
         self._slopes: dict[Node, Node] = {}
         self._plain: dict[Node, Node] = {}
 
@@ -99,12 +110,11 @@ class _Derivative:
                 point = self.without_derivatives(node.args[1])
                 found, conditions = slope_at(node, point, ONE, self.budget)
                 self.conditions += conditions
-                for (
-                    condition
-                ) in conditions:  # they stay true nearby, since all that they speak of is continuous
-                    if condition.op == "defined":
-                        self.of(condition.args[0])
-                self.of(point)
+                # They stay true nearby, if all that they speak of is analytic in this variable too.
+                bodies = [point, *(claim.args[0] for claim in conditions if claim.op == "defined")]
+                for body in bodies:
+                    self.of(body)
+                self.inner_bodies += bodies
             elif node.op in BINDERS:
                 found = node
             else:

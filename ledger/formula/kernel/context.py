@@ -4,6 +4,7 @@ A context speaks of one point that the statement allows, of which nothing else i
 a value and is true there. No fact is random: what holds at every outcome stands inside `surely`.
 """
 
+from collections.abc import Iterable
 from copy import copy
 
 from ledger.formula.effort import Budget
@@ -75,7 +76,7 @@ class Context:
         )
         letters = [matrix for matrix in symmetric if matrix.op == "sym"]
         self.normal = Normal(Ring(budget), self.outcomes.has_moments, symmetric=letters)
-        self.signs = Signs(self.normal, self._sign_of_body)
+        self.signs = Signs(self.normal, self._sign_of_body, self._has_value)
         valued = [has_value(link.claim) for link in statement.links if statement.defined]
         for fact in (*statement.facts, *valued):
             if self.is_safe(fact):  # leaving a hypothesis out is sound
@@ -92,7 +93,7 @@ class Context:
         return child
 
     def use(self, normal: Normal) -> None:
-        self.normal, self.signs = normal, Signs(normal, self._sign_of_body, self.signs)
+        self.normal, self.signs = normal, Signs(normal, self._sign_of_body, self._has_value, self.signs)
 
     def check_scope(self, node: Node, *others: Node) -> None:
         """Refuse a term that has a symbol which means nothing here."""
@@ -132,9 +133,11 @@ class Context:
                 child.assume(at_outcome(fact.args[0], values.__getitem__))
         return child, at_outcome(node, values.__getitem__)
 
+    def _has_value(self, node: Node) -> bool:
+        return node in self.valued or not self.child()._missing_value(node)
+
     def _sign_of_body(self, node: Node) -> int:
-        """A part of a nested sum may have no value, if the outer sum is empty. Nothing is then said of it."""
-        if self.child()._missing_value(node):
+        if not self._has_value(node):
             return masks.ANY
         child, body = self.inside(node)
         return child.signs.of(body)
@@ -216,7 +219,7 @@ class Context:
         op, args = claim.op, claim.args
         match op:
             case "and":
-                return next(filter(None, map(self.missing, args)), None)
+                return self._first_missing(args)
             case "defined":
                 return self._missing_value(args[0])
             case "False":
@@ -226,11 +229,14 @@ class Context:
                 return None if any(map(self.holds, args)) or self._follows(*args) else claim
             case "ForAll" | "surely":
                 ends = [says("integer", end) for end in args[1:] if not infinite(end)]
-                if lacking := next(filter(None, map(self.missing, ends)), None):
+                if lacking := self._first_missing(ends):
                     return lacking
                 child, body = self.inside(claim)
                 return None if child.holds(body) else claim
         return self._missing_value(claim) or (None if self._is_evident(claim) else claim)
+
+    def _first_missing(self, claims: Iterable[Node]) -> Node | None:
+        return next(filter(None, map(self.missing, claims)), None)
 
     def _follows(self, first: Node, *rest: Node) -> bool:
         """Whether one of the rest is evident wherever the first is false."""
@@ -281,9 +287,7 @@ class Context:
         for part in parts:
             if lacking := self._missing_value(part):
                 return lacking
-        lacking = (
-            has_value(node) if conditions is None else next(filter(None, map(self.missing, conditions)), None)
-        )
+        lacking = has_value(node) if conditions is None else self._first_missing(conditions)
         if node.op == "mean" and not self.outcomes.has_moments(node.args[0]):
             lacking = lacking or has_value(node)
         elif node.op == "Sum" and is_finite_range(node):
@@ -301,8 +305,7 @@ class Context:
         return any(self.normal.key(other) is self.normal.key(node) for other in twins)
 
     def _missing_outside(self, total: Node) -> Node | None:
-        """An empty sum has a value whatever its body is, but what its normal form moves outside may
-        have none.
-        """
-        lacking = next(filter(None, map(self._missing_value, fixed_parts(total))), None)
-        return lacking if lacking and not self.holds(says("<=", *total.args[1:])) else None
+        """An empty sum has a value whatever its body is, but what moves out of it may have none."""
+        if self.holds(says("<=", *total.args[1:])):
+            return None
+        return self._first_missing(map(has_value, fixed_parts(total)))

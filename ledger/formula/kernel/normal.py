@@ -321,6 +321,8 @@ class Normal:
         if not is_finite_range(node):
             return None
         _, first, last = node.args
+        if any(_varying(self.term(end)) != _varying(end) for end in (first, last)):
+            return None  # as in `key`, an atom never loses a bound variable
         length = self.number(add(sub(last, first), ONE)).rational()
         if length in range(LONGEST_UNROLLED + 1) and not any(_varying(node)):
             terms = [body_at(node, add(first, num(step))) for step in range(int(length or 0))]

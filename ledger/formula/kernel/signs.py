@@ -5,7 +5,7 @@ x + 1 > 0 from 2*x >= 0, or the sign of a polynomial from those of its monomials
 """
 
 from collections.abc import Callable
-from functools import reduce
+from functools import lru_cache, reduce
 
 from flint import fmpq
 
@@ -24,7 +24,7 @@ from ledger.formula.kernel.masks import (
 from ledger.formula.kernel.normal import Normal, is_finite_range
 from ledger.formula.kernel.rational import Polynomial, Ratio
 from ledger.formula.language.meaning import build
-from ledger.formula.language.terms import Node, literal, sub
+from ledger.formula.language.terms import Node, literal, sub, walk
 from ledger.formula.theory.functions import FUNCTIONS, Function
 from ledger.formula.theory.operations import OPERATIONS
 
@@ -32,11 +32,23 @@ _FIXED = {"pi": POSITIVE, "EulerGamma": POSITIVE, "Catalan": POSITIVE, "I": UNRE
 _DECIDED = (0, NEGATIVE, NIL, POSITIVE, UNREAL)
 
 
-class Signs:
-    """`of_body` gives the mask of a sum's or a mean's body, at any index or outcome."""
+@lru_cache(maxsize=4096)
+def _sums_multiples(node: Node) -> bool:
+    """A normal form splits the real Sum(I*z[k]*x[k]) into I and an array Sum(z[k]*x[k]) that is not real."""
+    return any(part.op in ("Sum", "mean") and part.args[0].op == "scale" for part in walk(node))
 
-    def __init__(self, normal: Normal, of_body: Callable[[Node], int], parent: "Signs | None" = None) -> None:
-        self.normal, self.of_body = normal, of_body
+
+class Signs:
+    """The context lends `of_body`, the mask of a sum's or a mean's body anywhere, and `has_value`."""
+
+    def __init__(
+        self,
+        normal: Normal,
+        of_body: Callable[[Node], int],
+        has_value: Callable[[Node], bool],
+        parent: "Signs | None" = None,
+    ) -> None:
+        self.normal, self.of_body, self.has_value = normal, of_body, has_value
         self.known: dict[Node, int] = dict(parent.known) if parent else {}
         self.integers: list[Node] = list(parent.integers) if parent else []
         # `known` again, by normal form: for p, the masks of p + c. The terms in `_pending` are not in it yet.
@@ -90,6 +102,8 @@ class Signs:
             )
         if op == "mean" or is_finite_range(node):
             return self._accumulated(node) if deep else ANY
+        if op in ("dot", "trace") and _sums_multiples(node) and not self.has_value(node):
+            return ANY
         if op in OPERATIONS:  # arrays, sequences and functions are real
             return NONNEGATIVE if op == "dot" and args[0] is args[1] else REAL
         row = FUNCTIONS.get((op, len(args)))

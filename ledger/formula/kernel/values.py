@@ -1,6 +1,7 @@
 """Where a term has a value. This is the one place that says so."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from ledger.formula.kernel.normal import is_finite_range
@@ -14,12 +15,14 @@ from ledger.formula.language.terms import (
     Node,
     add,
     any_of,
+    body_at,
     call,
     for_all,
     infinite,
     negation,
     says,
     size_term,
+    sym,
 )
 from ledger.formula.theory.functions import FUNCTIONS
 from ledger.formula.theory.operations import OPERATIONS
@@ -100,17 +103,31 @@ def _of_binder(node: Node) -> Needs:
     return Needs(ends, [*conditions, says(">=", add(others[1], ONE), others[0])])
 
 
-def fixed_parts(total: Node) -> Iterator[Node]:
-    """The largest parts of a Sum's body that do not vary, which its normal form may move outside."""
-    stack, seen = [(total.args[0], frozenset({total.name}))], set()
-    while stack:
-        part, bound = entry = stack.pop()
-        if entry in seen or (part.op == "piecewise" and not part.free.isdisjoint(bound)):
-            continue
-        seen.add(entry)
-        if part.free.isdisjoint(bound):
-            if not infinite(part):
-                yield part
-        else:
-            inner = bound | {part.name} if part.op in BINDERS else bound
-            stack += [(arg, bound if place else inner) for place, arg in enumerate(part.args)]
+def fixed_parts(total: Node) -> list[Node]:
+    """What the normal form of a Sum may move outside: the largest parts of its body that do not vary.
+
+    A part that varies with the index of an inner Sum alone moves out inside that Sum.
+    """
+    index = sym("@index")
+    found: dict[Node, list[Node]] = {}
+
+    def parts_of(node: Node) -> list[Node]:
+        if index.name not in node.free:
+            return [] if infinite(node) or node.shape.sort not in ("number", "array") else [node]
+        if node not in found:
+            # A Piecewise that varies stays whole.
+            parts = [] if node.op == "piecewise" else list(map(parts_of, node.args))
+            if node.op in BINDERS:
+                parts[0] = [moved for part in parts[0] for moved in out_of(node, part)]
+            found[node] = list(dict.fromkeys(chain(*parts)))
+        return found[node]
+
+    def out_of(binder: Node, part: Node) -> list[Node]:
+        ends = binder.args[1:]
+        if binder.name not in part.free:
+            return [part]
+        if binder.op == "Sum" and is_finite_range(binder) and index.name not in add(*ends).free:
+            return [Node("Sum", (part, *ends), binder.name, shape=part.shape)]
+        return []
+
+    return parts_of(body_at(total, index))

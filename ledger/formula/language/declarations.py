@@ -76,6 +76,9 @@ def declare(name: str, kind_text: str | Sequence[str], reader: Reader) -> Declar
     except FormulaError as error:
         raise FormulaError(f"In the domain of `{name}`: {error}") from None
     term = Node("random" if kind.random else "sym", name=name, shape=kind.shape)
+    if kind.random:
+        sizes = {size_name for size in kind.shape.sizes for size_name in size.names}
+        reader.laws[name] = all_of(*kind.facts_of(term)).free - sizes
     domain = _DOMAINS.get(kind.name)
     if kind.name == "interval" and not any(end.free for end in kind.parameters.values()):
         domain = Domain("real", *(None if infinite(end) else end for end in kind.parameters.values()))  # type: ignore[arg-type]

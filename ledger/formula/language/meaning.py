@@ -94,6 +94,7 @@ class Reader:
         self.symbols, self.definitions, self.internal = symbols, definitions or {}, internal
         self.sizes: set[str] = set()
         self.families: dict[str, Callable[..., Node]] = {}  # a lemma's symbols that stand for any term
+        self.laws: dict[str, frozenset[str]] = {}  # for each random variable, the symbols in its law
         self.used: set[str] = set()
         self._expanded: dict[object, Node] = {}
         self._terms = 0
@@ -248,6 +249,7 @@ class Reader:
         body = self.term(
             node.args[0], Scope(arguments, {**scope.bound, name: variable}, scope.definitions_before)
         )
+        self._check_may_vary(name, body, op)
         if op == "Subs":
             if infinite(others[0]) or others[0].random:
                 raise FormulaError("`Subs` takes a finite value that is not random.")
@@ -255,6 +257,19 @@ class Reader:
         while name in body.free or name in self.sizes:
             name += "'"
         return make(op, substitute(body, {variable.name: sym(name, shape)}), *others, name=name)
+
+    def _check_may_vary(self, name: str, body: Node, op: str) -> None:
+        """A binder changes a symbol only where it is written, and not in the kind of another."""
+        is_size = name in self.sizes and op not in ("Sum", "Product", "ForAll") and not self.internal
+        for leaf in walk(body) if is_size or self.laws else ():
+            in_law = leaf.op == "random" and name in self.laws.get(leaf.name, ())
+            in_shape = is_size and not leaf.args and any(name in size.names for size in leaf.shape.sizes)
+            if in_law or in_shape:
+                raise FormulaError(
+                    f"`{name[:40]}` is part of the kind of `{leaf.name[:40] or leaf.op}`, which"
+                    f" `{'O' if op == 'bounded' else op}` does not change. Bind another name, or write the"
+                    " dependence out, as in m + s*Z with Z: Normal(0, 1)."
+                )
 
     def _is_own(self, name: str, scope: Scope) -> bool:
         """Whether the author has made this name a function."""
@@ -282,6 +297,8 @@ class Reader:
         if name in self.families:
             return self.families[name](*args)
         if not own:
+            if name == "Differential" and len(args) > 1:
+                self._check_may_vary(args[1].name, args[0], name)
             return _built_in(name, args)
         if name in scope.arguments or name in self.symbols:
             return make("apply", self._named(name, scope), *args)

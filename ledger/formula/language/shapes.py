@@ -45,6 +45,8 @@ def make(op: str, *args: Node, name: str = "") -> Node:
             raise FormulaError(
                 "`oo` is not a number. Use it as the end of a range, the point of a Limit, or a whole side."
             )
+    if op == "ForAll" and infinite(args[2]) < 0:
+        raise FormulaError("`ForAll` counts upwards, so it cannot end at -oo.")
     return Node(op, args, name, shape=shape)
 
 
@@ -163,7 +165,7 @@ def size_of(node: Node) -> Size | None:
     total = Size()
     for part in parts:
         size = size_of(part)
-        if size is None or len(total.names) > 20:
+        if size is None or len(total.names) > 20 or total.extra > 20 * MAX_SIZE:
             return None
         total = total.plus(size)
     return total if parts else None

@@ -1,6 +1,7 @@
 """Terms and propositions, as trees. Building one rewrites nothing, so what is checked is what was written."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from typing import Literal, NamedTuple
 from weakref import WeakValueDictionary
 
@@ -204,6 +205,7 @@ def for_all(name: str, claim: Node, first: Node, last: Node) -> Node:
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">", "and": "or", "or": "and"}
 
 
+@lru_cache(maxsize=1024)  # a shared part is negated once
 def negation(claim: Node) -> Node:
     """What is true exactly where the claim is false. Where it has no value, neither has this."""
     op, args = claim.op, claim.args
