@@ -35,16 +35,6 @@ def fa_cross(ev: ledger.Evidence) -> None:
             ev.close(kernel, pseudo @ jacobian.T, rtol=1e-11, atol=1e-12)
 
 
-@ledger.symbolic
-def recursion_series(ev: ledger.Evidence) -> None:
-    """Any update direction J̃ᵀr, so BP and FA alike."""
-    step = -jet.times_eta(jet.PSEUDO_JACOBIAN.T @ jet.RESIDUAL)
-    linear = jet.RESIDUAL - jet.times_eta(jet.JACOBIAN @ jet.PSEUDO_JACOBIAN.T @ jet.RESIDUAL)
-    ev.equal(list(jet.cut(jet.residual(step), 2)), list(linear), label="equal below order η²")
-    with ev.control("no remainder at all"):
-        ev.equal(list(jet.residual(step)), list(linear))
-
-
 @ledger.randomized
 def recursion_remainder(ev: ledger.Evidence) -> None:
     """On a real network, the remainder over η² tends to D²f[d, d]/2, where the step is ηd."""

@@ -26,17 +26,6 @@ def _draw(rng: np.random.Generator) -> routes.Array:
     return routes.with_singular_values(rng, list(rng.uniform([3, 1.5, 0.4], [3.5, 2, 0.9])))
 
 
-@ledger.numeric(digits=30)
-def power_identity(ev: ledger.Evidence) -> None:
-    for g in map(mpmath.matrix, (GENERIC, TIED)):
-        u, sigma, vt = mpmath.svd_r(g)
-        for a in (mpmath.mpf(0), mpmath.mpf(1) / 7, mpmath.mpf(1) / 3, mpmath.mpf(2)):
-            expected = routes.entries(u * mpmath.diag([value**a for value in sigma]) * vt)
-            ev.close(routes.entries(routes.gram_map(g, a)), expected)
-            with ev.control("b = a/2"):
-                ev.close(routes.entries(routes.gram_map(g, a + 1)), expected)
-
-
 @ledger.randomized
 def power_map(ev: ledger.Evidence) -> None:
     for a in (*EXPONENTS, *ev.rng.uniform(0, 2, 6)):

@@ -11,10 +11,44 @@ claims:
       $$T = g g^\top + (f - y) \big[\, 2\, C^\top \operatorname{diag}(\beta)\, C + \operatorname{diag}(2w, 0) \,\big].$$
     note: The paper names an analytic link Hessian without printing it. The formula is derived from its model.
     scope: >
-      Proved with every parameter, the input and the target symbolic at (k, m, p) = (3, 3, 2), and so at all smaller
-      sizes; the library's own code is run on the symbols too. Its form for other links and losses is sampled up to (4, 6, 3).
+      Proved at every size, between any two directions. The first formula splits the Hessian of the loss, for any smooth
+      output. The second gives this network's slope g and its own Hessian, which is the square bracket. The library's code
+      is run on symbols at (k, m, p) = (3, 3, 2), and its form for other links and losses is sampled up to (4, 6, 3).
     check:
-      - checks.three_layer.geometry.blocks:link_hessian_proof
+      - for: {n: size, f: function(n), y: real, x: vector(n), u: vector(n), v: vector(n)}
+        formula: >-
+          Differential((f(x) - y)**2/2, x, u, v)
+          == Differential(f(x), x, u)*Differential(f(x), x, v) + (f(x) - y)*Differential(f(x), x, u, v)
+      - for:
+          m: size
+          p: size
+          Vx: vector(m)
+          Ux: vector(p)
+          b: vector(m)
+          A: matrix(p, m)
+          c: vector(p)
+          alpha: vector(m)
+          beta: vector(p)
+          a0: real
+          u1: vector(m)
+          u2: vector(p)
+          v1: vector(m)
+          v2: vector(p)
+        let:
+          h: Vx + b
+          q: hadamard(h, h) - ones(m)
+          r: Ux + A @ q + c
+          f: a0 + dot(alpha, q) + dot(beta, hadamard(r, r) - ones(p))
+          w: alpha + 2*A.T @ hadamard(beta, r)
+          C(x1, x2): 2*A @ hadamard(h, x1) + x2
+          along(e, x1, x2): Differential(e, Vx, x1) + Differential(e, Ux, x2)
+        formula:
+          - along(f, u1, u2) == dot(2*hadamard(h, w), u1) + dot(2*hadamard(beta, r), u2)
+          - >-
+            along(along(f, u1, u2), v1, v2)
+            == 2*dot(C(u1, u2), hadamard(beta, C(v1, v2))) + dot(u1, hadamard(2*w, v1))
+    crosscheck:
+      - checks.three_layer.geometry.blocks:link_hessian_on_symbols
       - checks.three_layer.geometry.blocks:link_hessian
       - checks.three_layer.geometry.blocks:link_hessian_by_autodiff
 
@@ -38,11 +72,32 @@ claims:
       For general weights, condition on the span of the teacher's and the student's rows together, as the closure's
       claims do.
     scope: >
-      Proved with every parameter symbolic at (k, m, p) = (3, 3, 2) with two orthogonal coordinates. Sampled up to
-      (4, 6, 3) with four, for five links. It concerns a fresh probe at a fixed state: not the Hessian on the training
-      data, nor the Hessian at a conditioned critical point.
+      Proved at every size and for every n, between any two directions X and Y of the weights on ξ. An example's loss
+      is any smooth function of its pre-activations and of z, which covers every link, loss and teacher, since only
+      two derivatives at one point enter. The library is sampled up to (k, m, p) = (4, 6, 3) with four orthogonal
+      coordinates, for five links. It concerns a fresh probe at a fixed state: not the Hessian on the training data, nor
+      the Hessian at a conditioned critical point.
     uses: [wishart.link-hessian]
     check:
-      - checks.three_layer.geometry.blocks:fresh_identity_proof
+      for:
+        n: size
+        q: size
+        k: size
+        d: size
+        loss: function(q + k)
+        z: sequence(vector(k))
+        xi: sequence(vector(d))
+        W: matrix(q, k)
+        W_perp: matrix(q, d)
+        X: matrix(q, d)
+        Y: matrix(q, d)
+      let:
+        mean_loss: Sum(loss(block([[W @ z[i] + W_perp @ xi[i]], [z[i]]])), (i, 1, n))/n
+        first: block([[eye(q)], [zeros(k, q)]])
+        T(z): first.T @ hessian(loss, block([[W @ z], [z]])) @ first
+      formula: >-
+        Subs(Differential(mean_loss, W_perp, X, Y), W_perp, zeros(q, d))
+        == Sum(dot(X @ xi[i], T(z[i]) @ Y @ xi[i]), (i, 1, n))/n
+    crosscheck:
       - checks.three_layer.geometry.blocks:fresh_identity
-    crosscheck: checks.three_layer.amendments:outside_the_span
+      - checks.three_layer.amendments:outside_the_span

@@ -13,10 +13,37 @@ claims:
       The paper says this of its code, which was not published. The claim is about the update as the paper describes
       it. A memory term need not change the step: $\Phi_a$ ignores scale, so $M = G/2$ changes nothing.
     scope: >
-      Twenty steps of the ledger's own reconstruction of the experiment, at a = 0 and 1/3, which a restart halfway
-      leaves unchanged. The row spaces are sampled on 3×6 matrices. The author's code was not available.
+      Proved at every size and for every real a. The first formula writes the step along any X of full row rank as an
+      invertible matrix times X. The second takes two such matrices, for X = G and X = G − M, and writes the rows of M as
+      combinations of those of G. The crosschecks take twenty steps of the ledger's own reconstruction of the experiment,
+      at a = 0 and 1/3, which a restart halfway leaves unchanged, and sample the library's row spaces on 3×6 matrices.
+      The author's code was not available.
     uses: [muon.power-map]
     check:
+      - for: {m: size, n: size, a: real, X: 'matrix(m, n)'}
+        let:
+          power: (X @ X.T)**((a - 1)/2)
+          Psi: power @ X
+          C: sqrt(m*n)/norm(Psi)*power
+        given: det(X @ X.T) != 0
+        formula:
+          - dot(Psi, Psi) == trace((X @ X.T)**a) > 0
+          - sqrt(m*n)*Psi/norm(Psi) == C @ X
+          - C @ (norm(Psi)/sqrt(m*n)*(X @ X.T)**((1 - a)/2)) == eye(m)
+      - for:
+          m: size
+          n: size
+          eta: real
+          B: matrix(m, n)
+          G: matrix(m, n)
+          M: matrix(m, n)
+          C_tested: invertible(m)
+          C_memory: invertible(m)
+        given:
+          - eta != 0
+          - B - eta*C_memory @ (G - M) == B - eta*C_tested @ G
+        formula: M == (eye(m) - inv(C_memory) @ C_tested) @ G
+    crosscheck:
       - checks.three_layer.experiment.update:not_amp
       - checks.three_layer.experiment.update:row_spaces
 

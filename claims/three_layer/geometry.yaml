@@ -1,4 +1,47 @@
 paper: Three-layer learning
+let:
+  # The network
+  square(x): hadamard(x, x)
+  q(z): square(V @ z + b) - ones(m)
+  network(z, U, A, c, beta, a0): a0 + dot(alpha, q(z)) + dot(beta, square(U @ z + A @ q(z) + c) - ones(p))
+
+  # The risk, for any map c from the parameters to the coefficients
+  J: jacobian(c, theta)
+  risk: dot(c(theta) - c_star, D @ (c(theta) - c_star))/2
+  H_res(u, v): dot(D @ (c(theta) - c_star), Differential(c(theta), theta, u, v))
+
+  # The witnesses, at k = m = p = 1. The vector w is (V, b, U, A, c, alpha, beta, a0).
+  point(w1, w2, w3, w4, w5, w6, w7, w8): >-
+    w1*basis(8, 1) + w2*basis(8, 2) + w3*basis(8, 3) + w4*basis(8, 4)
+    + w5*basis(8, 5) + w6*basis(8, 6) + w7*basis(8, 7) + w8*basis(8, 8)
+  inner(w, z): (w[1]*z + w[2])**2 - 1
+  output(w, z): w[8] + w[6]*inner(w, z) + w[7]*((w[3]*z + w[4]*inner(w, z) + w[5])**2 - 1)
+  # The Hermite coefficients of r, and then of the output. Each witness first proves that they are right.
+  r0(w): w[4]*(w[1]**2 + w[2]**2 - 1) + w[5]
+  r1(w): w[3] + 2*w[4]*w[1]*w[2]
+  r2(w): w[4]*w[1]**2
+  c0(w): w[8] + w[6]*(w[1]**2 + w[2]**2 - 1) + w[7]*(r0(w)**2 + r1(w)**2 + 2*r2(w)**2 - 1)
+  c1(w): 2*w[6]*w[1]*w[2] + 2*w[7]*r1(w)*(r0(w) + 2*r2(w))
+  c2(w): w[6]*w[1]**2 + w[7]*(r1(w)**2 + 2*r0(w)*r2(w) + 4*r2(w)**2)
+  c3(w): 2*w[7]*r1(w)*r2(w)
+  c4(w): w[7]*r2(w)**2
+  expansion(w, z): c0(w) + c1(w)*z + c2(w)*(z**2 - 1) + c3(w)*(z**3 - 3*z) + c4(w)*(z**4 - 6*z**2 + 3)
+  # For a student s and a teacher t: the mean of (f_s - f_t) f_w, and the residual curvature along u
+  pairing(s, t, w): >-
+    (c0(s) - c0(t))*c0(w) + (c1(s) - c1(t))*c1(w) + 2*(c2(s) - c2(t))*c2(w)
+    + 6*(c3(s) - c3(t))*c3(w) + 24*(c4(s) - c4(t))*c4(w)
+  curvature(s, t, u): Subs(Differential(pairing(s, t, w), w, u, u), w, s)
+  # Each degree has one row of J. So the range of S_2 is a line, along the row of degree 2 less the earlier ones.
+  row0(s): Subs(Gradient(c0(w), w), w, s)
+  row1(s): Subs(Gradient(c1(w), w), w, s)
+  row2(s): Subs(Gradient(c2(w), w), w, s)
+  less(x, y): x - dot(x, y)/dot(y, y)*y
+  residualised(s): less(less(row2(s), row0(s)), less(row1(s), row0(s)))
+  lambda_plus(u): 2*dot(u, u)
+  rho(s, t, u): Abs(curvature(s, t, u))/dot(u, u)
+  # The rate at which E_2 changes under gradient flow, and the part of it that E_2 drives
+  rate(s, t): -2*(c2(s) - c2(t))*dot(row2(s), Subs(Gradient(pairing(s, t, w), w), w, s))
+  own_rate(s, t): -4*(c2(s) - c2(t))**2*dot(row2(s), row2(s))
 claims:
   - id: hermite.degree-four
     title: The network is a quartic
@@ -14,12 +57,34 @@ claims:
       The paper gives the degree as four, which fails where two second-layer units cancel. With $k = m = 1$,
       $U = (1, 2)$, $\beta = (1, -1)$ and every other parameter 1, the network is $-2z^3 - 6z^2 + 1$.
     scope: >
-      Proved with every parameter symbolic at (k, m, p) = (3, 3, 2), and so at all smaller sizes.
-      The library's expansion is sampled up to (4, 5, 3), and checked once at (5, 6, 3).
+      Proved at every size. The fifth derivative along every line vanishes, and the fourth along a ray gives the part of
+      degree four. That part is a polynomial in θ which is not zero where every parameter is 1, and so it is not zero for
+      generic θ. The library's expansion is sampled up to (k, m, p) = (4, 5, 3), and checked once at (5, 6, 3).
     check:
-      - checks.three_layer.geometry.risk:degree_four_proof
+      for:
+        k: size
+        m: size
+        p: size
+        V: matrix(m, k)
+        b: vector(m)
+        U: matrix(p, k)
+        A: matrix(p, m)
+        c: vector(p)
+        alpha: vector(m)
+        beta: vector(p)
+        a0: real
+        z: vector(k)
+        x: vector(k)
+      let:
+        f(z): network(z, U, A, c, beta, a0)
+        top(z, V, A, beta): dot(beta, square(A @ square(V @ z)))
+      formula:
+        - Differential(f(x), x, z, z, z, z, z) == 0
+        - Differential(f(x), x, z, z, z, z)/24 == top(z, V, A, beta)
+        - top(ones(k), ones(m, k), ones(p, m), ones(p)) == p*m**2*k**4
+    crosscheck:
       - checks.three_layer.geometry.risk:degree_four
-    crosscheck: checks.three_layer.amendments:cubic_network
+      - checks.three_layer.amendments:cubic_network
 
   - id: hermite.risk-sum
     title: The risk is a finite sum
@@ -35,14 +100,25 @@ claims:
       zero network and $f_\star = \mathrm{He}_5$, the risk is 60 and the sum is 0. The gradient and the Hessian are
       unaffected.
     scope: >
-      Proved at (k, m, p) = (3, 3, 2), and so at all smaller sizes, with every parameter and all 35 of the teacher's
-      coefficients symbolic. The library is sampled up to (4, 5, 3) against Gauss–Hermite quadrature, with dead
-      units, repeated rows and exact interpolation among the inputs.
+      Proved for any finite family h of orthogonal random variables, and any two combinations of them. The He_γ with
+      |γ| ≤ 4 are such a family, with D = diag(γ!), and they span the polynomials of degree at most four. The
+      crosschecks test their orthogonality, and sample the library up to (k, m, p) = (4, 5, 3) against Gauss–Hermite
+      quadrature, with dead units, repeated rows and exact interpolation among the inputs.
     uses: [hermite.degree-four]
     check:
-      - checks.three_layer.geometry.risk:risk_sum_proof
+      for: {n: size, h: random(vector(n)), x: vector(n), y: vector(n)}
+      let:
+        D: Expectation(outer(h, h))
+        coefficients(g): inv(D) @ Expectation(g*h)
+        f: dot(x, h)
+        f_star: dot(y, h)
+        error: coefficients(f) - coefficients(f_star)
+      given: det(D) != 0
+      formula: Expectation((f - f_star)**2)/2 == dot(error, D @ error)/2
+    crosscheck:
+      - checks.three_layer.geometry.tails:projector
       - checks.three_layer.geometry.risk:risk_sum
-    crosscheck: checks.three_layer.amendments:quintic_teacher
+      - checks.three_layer.amendments:quintic_teacher
 
   - id: hermite.gradient
     title: The gradient from the Jacobian
@@ -54,12 +130,13 @@ claims:
       gradient of the risk $\mathcal{R} = \tfrac12 (c - c_\star)^\top D\, (c - c_\star)$ is
       $$\nabla \mathcal{R} = J^\top D\, (c - c_\star).$$
     scope: >
-      Proved at (k, m, p) = (3, 3, 2), and so at all smaller sizes, with every parameter and a quartic teacher
-      symbolic. The library is sampled up to (4, 5, 3), and checked once at (5, 4, 3).
+      Proved for every smooth map c and every symmetric D, at every size. The Hermite coefficients are polynomials in
+      θ, and so are such a map. The library is sampled up to (k, m, p) = (4, 5, 3), and checked once at (5, 4, 3).
     uses: [hermite.risk-sum]
     check:
-      - checks.three_layer.geometry.risk:gradient_proof
-      - checks.three_layer.geometry.risk:gradient
+      for: {d: size, n: size, c: 'function(d, n)', c_star: vector(n), D: symmetric(n), theta: vector(d)}
+      formula: Gradient(risk, theta) == J.T @ D @ (c(theta) - c_star)
+    crosscheck: checks.three_layer.geometry.risk:gradient
 
   - id: hermite.hessian-split
     title: The Hessian's two terms
@@ -72,12 +149,21 @@ claims:
       $$\nabla^2 \mathcal{R} = J^\top D J + H_{\mathrm{res}}, \qquad
       H_{\mathrm{res}} = \sum_\gamma \gamma!\, (c_\gamma - c_{\star,\gamma})\, \nabla^2 c_\gamma.$$
     scope: >
-      Proved entry by entry at (k, m, p) = (3, 3, 2), and so at all smaller sizes, with every parameter and a quartic
-      teacher symbolic. The library is sampled up to (4, 5, 3), and checked once at (4, 6, 3).
+      Proved between any two directions u and v, for every smooth map c and every symmetric D, at every size.
+      The library is sampled up to (k, m, p) = (4, 5, 3), and checked once at (4, 6, 3).
     uses: [hermite.gradient]
     check:
-      - checks.three_layer.geometry.risk:hessian_split_proof
-      - checks.three_layer.geometry.risk:hessian_split
+      for:
+        d: size
+        n: size
+        c: function(d, n)
+        c_star: vector(n)
+        D: symmetric(n)
+        theta: vector(d)
+        u: vector(d)
+        v: vector(d)
+      formula: Differential(risk, theta, u, v) == dot(u, J.T @ D @ J @ v) + H_res(u, v)
+    crosscheck: checks.three_layer.geometry.risk:hessian_split
 
   - id: hermite.residual-indefinite
     title: Residual curvature has no fixed sign
@@ -88,12 +174,34 @@ claims:
       $(V, b, U, A, c, \alpha, \beta, a_0) = (1, 0, 0, 0, 0, 1, 0, 1)$, which is $z^2$, and the teacher $3 - 2z^2$.
       Wherever $f_\theta = f_\star$ it is zero, and the Hessian is the Gauss–Newton matrix.
     scope: >
-      Both signs are shown by the exact witness. The vanishing is proved with every parameter symbolic at (3, 3, 2),
-      and sampled up to (4, 5, 3).
+      Both signs are shown by the exact witness. The vanishing is proved at every size, for the map c of
+      hermite.hessian-split. The library is compared with the witness, and sampled up to (k, m, p) = (4, 5, 3).
     uses: [hermite.hessian-split]
     check:
+      - for: {w: vector(8), z: real}
+        let:
+          student: point(1, 0, 0, 0, 0, 1, 0, 1)
+          teacher: point(1, 0, 0, 0, 0, -2, 0, 1)
+        formula:
+          - output(w, z) == expansion(w, z)
+          - output(student, z) == z**2 and output(teacher, z) == 3 - 2*z**2
+          - curvature(student, teacher, point(1, 0, 0, 0, 0, 0, 0, 0)) > 0
+          - curvature(student, teacher, point(1, 0, 0, 0, 0, -1, 0, 0)) < 0
+      - for:
+          d: size
+          n: size
+          c: function(d, n)
+          c_star: vector(n)
+          D: symmetric(n)
+          theta: vector(d)
+          u: vector(d)
+          v: vector(d)
+        given: c_star == c(theta)
+        formula:
+          - H_res(u, v) == 0
+          - Differential(risk, theta, u, v) == dot(u, J.T @ D @ J @ v)
+    crosscheck:
       - checks.three_layer.geometry.risk:residual_indefinite
-      - checks.three_layer.geometry.risk:residual_vanishes_proof
       - checks.three_layer.geometry.risk:residual_vanishes
 
   - id: hermite.schur-psd
@@ -107,12 +215,15 @@ claims:
     note: >
       The paper does not define residualising. It is read here as this projection, in parameter space.
     scope: >
-      Any Gram matrix is positive semidefinite, so the check's weight lies on S being this one. Up to
-      (k, m, p) = (4, 4, 3), the library's S, rank and λ⁺ are compared with elimination over the rationals wherever
-      the rows involved have condition number under 10⁶, and with exact ranks and a QR factorisation at (4, 6, 3).
-      The sign is sampled on all inputs.
+      Proved at every size, for any matrix Π in place of the projector. Any Gram matrix is positive semidefinite, so
+      the weight lies on the library's S being this one. Up to (k, m, p) = (4, 4, 3), its S, rank and λ⁺ are compared
+      with elimination over the rationals wherever the rows involved have condition number under 10⁶, and with exact
+      ranks and a QR factorisation at (4, 6, 3).
     uses: [hermite.degree-four]
     check:
+      for: {d: size, n: size, M_r: 'matrix(n, d)', Pi: 'matrix(d, d)'}
+      formula: (M_r @ Pi).T @ (M_r @ Pi) >> 0
+    crosscheck:
       - checks.three_layer.geometry.certificate:schur_psd
       - checks.three_layer.geometry.certificate:ill_conditioned
 
@@ -182,7 +293,18 @@ claims:
       One exact witness, which is all that the statement needs. The curvature that the certificate fails to
       certify there is positive, at 290/21.
     uses: [hermite.certificate]
-    check: checks.three_layer.geometry.certificate:not_necessary
+    check:
+      for: {w: vector(8), z: real}
+      let:
+        student: point(1, 0, 0, 0, 0, 1, 0, 1)
+        teacher: point(1, 0, 0, 0, 0, -2, 0, 1)
+        u: point(2, 0, 0, 0, 0, 3, 2, -2)/3
+      formula:
+        - output(w, z) == expansion(w, z)
+        - residualised(student) == u
+        - lambda_plus(u) == 14/3 < 64/7 == rho(student, teacher, u)
+        - rate(student, teacher) == -180
+    crosscheck: checks.three_layer.geometry.certificate:not_necessary
 
   - id: hermite.certificate-not-descent
     title: A certificate does not promise descent
@@ -199,7 +321,18 @@ claims:
     scope: One exact witness, which is all that the statement needs.
     uses: [hermite.certificate]
     see: [hermite.certificate-not-necessary]
-    check: checks.three_layer.geometry.certificate:not_descent
+    check:
+      for: {w: vector(8), z: real}
+      let:
+        student: point(1, 1, -1, 0, 0, 1/2, 0, 0)
+        teacher: point(-1, 1, -1, 0, 0, 1, 0, 0)
+        u: point(1, -1, 0, 0, 0, 0, 2, 0)/2
+      formula:
+        - output(w, z) == expansion(w, z)
+        - residualised(student) == u
+        - lambda_plus(u) == 3 > 4/3 == rho(student, teacher, u)
+        - rate(student, teacher) == 5 and own_rate(student, teacher) == -3
+    crosscheck: checks.three_layer.geometry.certificate:not_descent
 
   - id: hermite.certificate-gauge
     title: The certificate depends on the gauge
@@ -214,6 +347,38 @@ claims:
     note: >
       So a plot of the ratio describes the parameters that an optimiser reached, and not only the function that it learned.
     scope: >
-      The invariance is proved with every parameter symbolic at (k, m, p) = (3, 3, 2). The crossing is one exact witness.
+      The invariance is proved at every size, with a factor t_j for each row at once, and with β written as t² times its
+      new value γ. The crossing is one exact witness.
     uses: [hermite.certificate]
-    check: checks.three_layer.geometry.certificate:gauge
+    check:
+      - for:
+          k: size
+          m: size
+          p: size
+          V: matrix(m, k)
+          b: vector(m)
+          U: matrix(p, k)
+          A: matrix(p, m)
+          c: vector(p)
+          alpha: vector(m)
+          gamma: vector(p)
+          a0: real
+          t: vector(p)
+          z: vector(k)
+        let:
+          beta: hadamard(square(t), gamma)
+          r_new: hadamard(t, U @ z) + hadamard(t, A @ q(z)) + hadamard(t, c)
+          a0_new: a0 + dot(gamma - beta, ones(p))
+        formula: a0_new + dot(alpha, q(z)) + dot(gamma, square(r_new) - ones(p)) == network(z, U, A, c, beta, a0)
+      - for: {w: vector(8), z: real}
+        let:
+          student(t): point(1, 1, -t, 0, 0, 1/2, 0, 0)
+          teacher: point(-1, 1, -1, 0, 0, 1, 0, 0)
+          u: point(1, -1, 0, 0, 0, 0, 2, 0)/2
+          v: point(97, -85, 0, 0, 0, -6, 32, 18)/182
+        formula:
+          - output(w, z) == expansion(w, z)
+          - residualised(student(1)) == u and residualised(student(1/2)) == v
+          - lambda_plus(u) == 9/4*rho(student(1), teacher, u)
+          - lambda_plus(v) == 9801/32794*rho(student(1/2), teacher, v)
+    crosscheck: checks.three_layer.geometry.certificate:gauge

@@ -85,11 +85,27 @@ claims:
       so such a $\lambda$ is an eigenvalue exactly when the small determinant vanishes. If $v$ is a unit vector in
       its kernel, the eigenvector's weight on the teacher is $1/(1 - v^\top F'(\lambda) v)$.
     scope: >
-      The determinant identity is exact for a generic 4×4 matrix split two and two. The roots and weights are
-      compared with the eigenvectors of one random symmetric 44×44 matrix, with outliers on both sides.
+      Proved at every size. The second formula builds the eigenvector from v, and takes its weight. The roots and
+      weights are compared with the eigenvectors of one random symmetric 44×44 matrix, with outliers on both sides.
     check:
-      - checks.three_layer.spectra.schur:determinant
-      - checks.three_layer.spectra.schur:finite_roots
+      - for: {k: size, d: size, A: symmetric(k), C: 'matrix(k, d)', H_perp: symmetric(d), lambda: real}
+        let:
+          H: block([[A, C], [C.T, H_perp]])
+          F: A - C @ inv(H_perp - lambda*eye(d)) @ C.T
+        given: det(H_perp - lambda*eye(d)) != 0
+        formula: det(H - lambda*eye(k + d)) == det(H_perp - lambda*eye(d))*det(F - lambda*eye(k))
+      - for: {k: size, d: size, A: symmetric(k), C: 'matrix(k, d)', H_perp: symmetric(d), lambda: real, v: vector(k)}
+        let:
+          H: block([[A, C], [C.T, H_perp]])
+          F: A - C @ inv(H_perp - lambda*eye(d)) @ C.T
+          w: -inv(H_perp - lambda*eye(d)) @ C.T @ v
+          x: block([[v], [w]])
+        given: [det(H_perp - lambda*eye(d)) != 0, F @ v == lambda*v, norm(v) == 1]
+        formula:
+          - H @ x == lambda*x
+          - norm(x)**2 == 1 - dot(v, Derivative(F, lambda) @ v) == 1 + norm(w)**2
+          - norm(v)**2/norm(x)**2 == 1/(1 - dot(v, Derivative(F, lambda) @ v))
+    crosscheck: checks.three_layer.spectra.schur:finite_roots
 
   - id: bbp.dressed-kernel
     title: The Schur kernel is dressed by the bulk

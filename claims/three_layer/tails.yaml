@@ -116,12 +116,23 @@ claims:
       At a fixed θ the second hypothesis follows from the first, as only finitely many functions in L² are involved.
       It has force when the tails must be small at a given R, or uniformly along a trajectory.
     scope: >
-      A limit cannot be sampled. For one random network each with tanh, softplus and erf, at (k, m, p) = (1, 2, 1) with
-      weights under ½, the bound falls at each doubling of R from 2 to 64, and the three quantities then agree with the
-      untruncated ones. This concerns the population only, and transfers no random-matrix result.
+      Proved as a limit is defined: for any δ > 0, once the three tails are at most √(δ/2), the risks, the gradients
+      and the Hessians differ by at most δ. The objects are those of tails.hessian. For one random network each with
+      tanh, softplus and erf, at (k, m, p) = (1, 2, 1) with weights under ½, the crosscheck sees the library's bound fall
+      at each doubling of R from 2 to 64. This concerns the population only, and transfers no random-matrix result.
     uses: [tails.risk, tails.gradient, tails.hessian]
     see: [tails.blocks-unbounded]
-    check: checks.three_layer.geometry.tails:transfer
+    check:
+      for: {delta: positive, epsilon0: real, epsilon1: real, epsilon2: real, risks: real, gradients: real, hessians: real}
+      given:
+        - 0 <= epsilon0 <= sqrt(delta/2)
+        - 0 <= epsilon1 <= sqrt(delta/2)
+        - 0 <= epsilon2 <= sqrt(delta/2)
+        - risks == epsilon0**2/2
+        - gradients <= epsilon0*epsilon1
+        - hessians <= epsilon1**2 + epsilon0*epsilon2
+      formula: [risks <= delta, gradients <= delta, hessians <= delta]
+    crosscheck: checks.three_layer.geometry.tails:transfer
 
   - id: tails.quadratic
     title: The quadratic network has no tails
@@ -132,13 +143,30 @@ claims:
       at $R = 4$.
     amended: The paper puts no condition on the teacher. For $f_\star = \mathrm{He}_5$, $\varepsilon_0^2 = 120$.
     scope: >
-      Proved with every parameter symbolic at (k, m, p) = (3, 3, 2), and so at all smaller sizes.
-      The library's quadrature is sampled up to (2, 3, 2).
+      Proved for every smooth map into the range of the projector, at every size. The columns of B are the He_γ with
+      |γ| ≤ 4, which span the network by hermite.degree-four, and the teacher by hypothesis. The library's quadrature is
+      sampled up to (k, m, p) = (2, 3, 2).
     uses: [hermite.degree-four]
     check:
-      - checks.three_layer.geometry.tails:quadratic_proof
+      for:
+        d: size
+        n: size
+        k: size
+        c: function(d, k)
+        c_star: vector(k)
+        P: symmetric(n)
+        B: matrix(n, k)
+        theta: vector(d)
+        u: vector(d)
+        v: vector(d)
+      given: P @ B == B
+      formula:
+        - tail(B @ c(theta) - B @ c_star) == 0
+        - tail(Differential(B @ c(theta), theta, u)) == 0
+        - tail(Differential(B @ c(theta), theta, u, v)) == 0
+    crosscheck:
       - checks.three_layer.geometry.tails:quadratic
-    crosscheck: checks.three_layer.amendments:quintic_teacher
+      - checks.three_layer.amendments:quintic_teacher
 
   - id: tails.blocks-unbounded
     title: Small tails do not bound the blocks
@@ -149,6 +177,15 @@ claims:
       $k = m = p = 1$ with $V = A = \beta = 1$, every other parameter zero, and the target $y = 0$. Then
       $$T_{VV}(z) = 28 z^6 - 60 z^4 + 24 z^2,$$
       which is at least $z^6$ for $|z| \ge 2$.
-    scope: One exact witness, which is all that the statement needs.
+    scope: >
+      One exact witness, which is all that the statement needs. Its tails vanish by tails.quadratic.
     uses: [tails.quadratic, wishart.link-hessian]
-    check: checks.three_layer.geometry.blocks:unbounded
+    check:
+      for: {z: real}
+      let:
+        output(h): (h**2 - 1)**2 - 1
+        T_VV: Subs(Derivative(output(h)**2/2, h, 2), h, z)
+      formula:
+        - T_VV == 28*z**6 - 60*z**4 + 24*z**2
+        - Abs(z) < 2 or T_VV >= z**6
+    crosscheck: checks.three_layer.geometry.blocks:unbounded

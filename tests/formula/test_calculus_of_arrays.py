@@ -13,6 +13,7 @@ from ledger.formula.tactics.prove import prove
 MAP = {"d": "size", "n": "size", "f": "function(d, n)", **dict.fromkeys("xuv", "vector(d)")}
 VECTORS = {"n": "size", "A": "matrix(n, n)", **dict.fromkeys("xyz", "vector(n)")}
 POWERS = {"n": "size", "S": "pd(n)", "H": "symmetric(n)", "U": "orthogonal(n)", "p": "real"}
+RANDOM = {**VECTORS, **dict.fromkeys("XY", "random(vector(n))")}
 REAL = {"c": "real"}
 
 # A true formula, its symbols, and the change that makes it false
@@ -40,6 +41,14 @@ TWINS = [
         ("A.T", "A"),
     ),
     ("(U @ S**2 @ U.T)**p == U @ S**(2*p) @ U.T", POWERS, ("2*p", "2 + p")),
+    ("dot(S**p @ U, S @ S**p @ U) == trace(S**(2*p + 1))", POWERS, ("+ 1", "- 1")),
+    (
+        "Differential(f(x), x, u, 2*u + v) == 2*Differential(f(x), x, u, u) + Differential(f(x), x, u, v)",
+        MAP,
+        ("2*D", "D"),
+    ),
+    ("Expectation(dot(x, X)**2) == dot(x, Expectation(outer(X, X)) @ x)", RANDOM, ("@ x", "@ y")),
+    ("Expectation(dot(x, X)*Y) == Expectation(outer(Y, X)) @ x", RANDOM, ("(Y, X)", "(X, Y)")),
     ("trace(S**p) > 0", POWERS, ("> 0", "> 1")),
 ]
 

@@ -7,11 +7,8 @@ from hypothesis import strategies as st
 import ledger
 from checks.three_layer.geometry.instances import Instance, fixed, instances
 from checks.three_layer.geometry.routes.algebra import (
-    degree,
     derivative,
-    evaluate,
     plain,
-    substitute,
     symbols,
 )
 from checks.three_layer.geometry.routes.definition import (
@@ -53,27 +50,13 @@ def places(widths: Widths) -> tuple[Array, Array]:
 
 
 @ledger.symbolic
-def link_hessian_proof(ev: ledger.Evidence) -> None:
+def link_hessian_on_symbols(ev: ledger.Evidence) -> None:
     z, theta, y = symbols(z=PROVED.k, theta=PROVED.size, y=1)
     residual = output(theta, PROVED, z[None])[0] - y[0]
-    biases = theta[places(PROVED)[0]]
+    biases, parameters = theta[places(PROVED)[0]], PROVED.unflatten(theta)
     slopes = derivative(residual**2 / 2, biases)
-    hessian = derivative(slopes, biases)
-
-    V, b, U, A, c, alpha, beta, _ = parameters = PROVED.unflatten(theta)
-    h = V @ z + b
-    r = U @ z + A @ (h**2 - 1) + c
-    w = alpha + 2 * A.T @ (beta * r)
-    g, C = np.concatenate([2 * h * w, 2 * beta * r]), np.hstack([2 * A * h, np.eye(PROVED.p, dtype=object)])
-    block = np.outer(g, g) + residual * (2 * C.T * beta @ C + np.diag([*2 * w, *0 * r]))
-    ev.equal(plain(block), plain(hessian))
-
     library = network.example_derivatives(parameters, network.preactivations(parameters, z[None]), y)
-    ev.equal(
-        plain([library.g[0], *library.T[0]]),
-        plain([slopes, *hessian]),
-        label="the library's code, on symbols",
-    )
+    ev.equal(plain([library.g[0], *library.T[0]]), plain([slopes, *derivative(slopes, biases)]))
 
 
 @ledger.randomized
@@ -126,22 +109,6 @@ def link_hessian_by_autodiff(ev: ledger.Evidence) -> None:
         )
 
 
-@ledger.symbolic
-def fresh_identity_proof(ev: ledger.Evidence) -> None:
-    """One example suffices, as the Hessian is their mean. T is built from z and y alone."""
-    ambient = PROVED._replace(k=PROVED.k + 2)
-    z, xi, theta, y = symbols(z=PROVED.k, xi=2, theta=ambient.size, y=1)
-    outside = places(ambient)[1][:, PROVED.k :].ravel()
-    f = output(theta, ambient, np.concatenate([z, xi])[None])
-    first = derivative(f[0], theta[outside])
-    second = derivative(first, theta[outside])
-    f, first, second = (substitute(part, theta[outside], [0] * len(outside)) for part in (f, first, second))
-
-    inside = PROVED.unflatten(np.delete(theta, outside))
-    block = network.example_derivatives(inside, network.preactivations(inside, z[None]), y).T[0]
-    ev.equal(plain(np.outer(first, first) + (f - y) * second), plain(np.kron(block, np.outer(xi, xi))))
-
-
 @ledger.randomized
 @settings(max_examples=40)
 @given(case=CASES, extra=st.integers(1, 4))
@@ -183,25 +150,15 @@ def fresh_identity(ev: ledger.Evidence, case: Instance, extra: int) -> None:
         ev.close(after[0], after[1], atol=tolerance)
 
 
-@ledger.symbolic(complete="One witness proves an existence claim.")
+@ledger.symbolic
 def unbounded(ev: ledger.Evidence) -> None:
-    (z,) = symbols(z=1)
-    flat = np.array([1, 0, 0, 1, 0, 0, 1, 0], dtype=object)
-    f = output(flat, Widths(1, 1, 1), z[None])[0]
-    block = derivative(derivative(f**2 / 2, z), z)[0]  # u = Vz = z, and U = 0
-    ev.equal(degree(f, z), 4, label="no tail above degree four")
-    ev.equal(plain(block), plain(28 * z**6 - 60 * z**4 + 24 * z**2))
-    growth = plain(block - z**6)[0].compose(*plain(z + 2))
-    ev.less(0, growth.coeffs(), label="T ≥ z⁶ at z = 2 + s, for every s ≥ 0")
-
-    student, points = Widths(1, 1, 1).unflatten(flat.astype(float)), [2, 10, 100]
+    """The library at the witness."""
+    student, points = Widths(1, 1, 1).unflatten(np.array([1.0, 0, 0, 1, 0, 0, 1, 0])), [2, 10, 100]
     u = network.preactivations(student, np.array(points)[:, None])
     library = network.example_derivatives(student, u, np.zeros(3)).T[:, 0, 0]
     ev.equal(
-        [round(value) for value in library],
-        [evaluate(block, [point])[0] for point in points],
-        label="the library",
+        [round(value) for value in library], [28 * z**6 - 60 * z**4 + 24 * z**2 for z in points], label="T"
     )
     cut = hermite.truncation(student, lambda z: np.zeros(len(z)), link=network.QUADRATIC)
     tails = cut.epsilon0, cut.epsilon1, cut.epsilon2.upper
-    ev.equal([round(1e8 * tail) for tail in tails], [0, 0, 0], label="the library's tails, to eight places")
+    ev.equal([round(1e8 * tail) for tail in tails], [0, 0, 0], label="the tails, to eight places")

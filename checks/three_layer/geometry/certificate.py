@@ -9,8 +9,7 @@ from hypothesis import example, given, settings
 
 import ledger
 from checks.three_layer.geometry.instances import Instance, fixed, instances
-from checks.three_layer.geometry.routes.algebra import plain, symbols
-from checks.three_layer.geometry.routes.definition import Array, output
+from checks.three_layer.geometry.routes.definition import Array
 from checks.three_layer.geometry.routes.nodal import Nodal
 from checks.three_layer.geometry.routes.sectors import (
     SMALLEST,
@@ -193,7 +192,7 @@ def confirmed(ev: ledger.Evidence, student: list[Any], teacher: list[Any]) -> Wi
     return exact
 
 
-@ledger.symbolic(complete="One witness proves an existence claim.")
+@ledger.symbolic
 def not_necessary(ev: ledger.Evidence) -> None:
     sector = confirmed(ev, [1, 0, 0, 0, 0, 1, 0, 1], [1, 0, 0, 0, 0, -2, 0, 1])
     ev.equal([sector.lambda_plus, sector.rho, sector.rate], [fmpq(14, 3), fmpq(64, 7), -180])
@@ -202,7 +201,7 @@ def not_necessary(ev: ledger.Evidence) -> None:
     ev.equal(sector.hessian_min, fmpq(290, 21), label="the curvature is positive all the same")
 
 
-@ledger.symbolic(complete="One witness proves an existence claim.")
+@ledger.symbolic
 def not_descent(ev: ledger.Evidence) -> None:
     sector = confirmed(ev, *CERTIFIED)
     ev.equal([sector.lambda_plus, sector.rho, sector.own_rate, sector.rate], [3, fmpq(4, 3), -3, 5])
@@ -219,11 +218,6 @@ def rescaled(flat: Array, widths: Widths, t: Array) -> Array:
 
 @ledger.symbolic
 def gauge(ev: ledger.Evidence) -> None:
-    z, theta, t = symbols(z=PROVED.k, theta=PROVED.size, t=PROVED.p)
-    theta[-1 - PROVED.p : -1] *= t**2  # name beta so that dividing it by t² leaves a polynomial
-    f, moved = (output(flat, PROVED, z[None]) for flat in (theta, rescaled(theta, PROVED, t)))
-    ev.equal(plain(moved), plain(f), label="the function is fixed")
-
     student, teacher = CERTIFIED
     halved = rescaled(np.array(student, dtype=object), SMALLEST, np.array([fmpq(1, 2)], dtype=object))
     before, after = confirmed(ev, student, teacher), confirmed(ev, halved.tolist(), teacher)

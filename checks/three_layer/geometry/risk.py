@@ -1,4 +1,4 @@
-"""The Hermite form of the population risk: each identity proved on symbols, then sampled on the library."""
+"""The Hermite form of the population risk: the library against each identity."""
 
 import numpy as np
 from hypothesis import example, given, settings
@@ -6,31 +6,14 @@ from hypothesis import example, given, settings
 import ledger
 from checks.three_layer.geometry.instances import Instance, fixed, instances
 from checks.three_layer.geometry.routes import sectors
-from checks.three_layer.geometry.routes.algebra import degree, derivative, plain, symbols
-from checks.three_layer.geometry.routes.definition import output, unpack
+from checks.three_layer.geometry.routes.definition import output
 from checks.three_layer.geometry.routes.nodal import Nodal
-from checks.three_layer.geometry.routes.symbolic import PROVED, SymbolicRisk
+from checks.three_layer.geometry.routes.symbolic import PROVED
 from learning_dynamics import hermite, network
 from learning_dynamics.network import Widths
 
 LARGEST = Widths(4, 5, 3)
 ROUNDING = 1e-13  # times the size of the functions involved
-
-
-@ledger.symbolic
-def degree_four_proof(ev: ledger.Evidence) -> None:
-    z, theta = symbols(z=PROVED.k, theta=PROVED.size)
-    f = output(theta, PROVED, z[None])[0]
-    ev.equal(
-        plain(network.forward(PROVED.unflatten(theta), z[None])[0]),
-        plain(f),
-        label="the library's forward pass, on symbols",
-    )
-    ev.equal(degree(f, z), 4)
-
-    V, _, _, A, _, _, beta, _ = unpack(theta, PROVED)
-    leading = beta[0] @ (A @ (V @ z) ** 2) ** 2
-    ev.equal(degree(f - leading, z), 3, label="the part of degree four")
 
 
 @ledger.randomized
@@ -47,12 +30,6 @@ def degree_four(ev: ledger.Evidence, case: Instance) -> None:
     ev.close(terms.sum(axis=1), f, atol=tolerance, label="the expansion up to degree four")
     with ev.control("the expansion up to degree three"):
         ev.close(terms[:, basis.degrees < 4].sum(axis=1), f, atol=tolerance)
-
-
-@ledger.symbolic
-def risk_sum_proof(ev: ledger.Evidence) -> None:
-    model = SymbolicRisk()
-    ev.equal(plain(model.risk), plain(model.weights @ model.difference**2 / 2))
 
 
 @ledger.randomized
@@ -74,13 +51,6 @@ def risk_sum(ev: ledger.Evidence, case: Instance) -> None:
         ev.close(geometry.risk, np.sum((route.residual - route.orthonormal[-1]) ** 2) / 2, atol=tolerance)
 
 
-@ledger.symbolic
-def gradient_proof(ev: ledger.Evidence) -> None:
-    model = SymbolicRisk()
-    jacobian = derivative(model.c, model.theta)
-    ev.equal(plain(derivative(model.risk, model.theta)), plain((model.weights * model.difference) @ jacobian))
-
-
 @ledger.randomized
 @settings(max_examples=40)
 @given(case=instances(LARGEST))
@@ -91,16 +61,6 @@ def gradient(ev: ledger.Evidence, case: Instance) -> None:
     ev.close(geometry.gradient, route.gradient, atol=ROUNDING * route.size**2, label="the gradient")
     with ev.control("without the weights γ!"):
         ev.close(geometry.difference @ geometry.jacobian, route.gradient, atol=ROUNDING * route.size**2)
-
-
-@ledger.symbolic
-def hessian_split_proof(ev: ledger.Evidence) -> None:
-    model = SymbolicRisk()
-    jacobian, e = derivative(model.c, model.theta), model.weights * model.difference
-    for i, slope in enumerate(derivative(model.risk, model.theta)):  # row i of the upper triangle
-        gauss_newton = (model.weights * jacobian[:, i]) @ jacobian[:, i:]
-        residual = e @ derivative(jacobian[:, i], model.theta[i:])
-        ev.equal(plain(derivative(slope, model.theta[i:])), plain(gauss_newton + residual))
 
 
 @ledger.randomized
@@ -126,19 +86,6 @@ def residual_indefinite(ev: ledger.Evidence) -> None:
     ev.less(against_alpha @ curvature @ against_alpha, 0, label="a direction of negative curvature")
     library = hermite.geometry(*map(sectors.SMALLEST.unflatten, (student, teacher))).residual_hessian
     ev.equal(sectors.to_places(library), sectors.to_places(curvature), label="the library, to ten places")
-
-
-@ledger.symbolic
-def residual_vanishes_proof(ev: ledger.Evidence) -> None:
-    """The Hessian is affine in the teacher's coefficients t, which makes it cheap to set them to f's own."""
-    model = SymbolicRisk()
-    jacobian, own = derivative(model.c, model.theta), model.monomial_coefficients(model.f)
-    by_teacher = derivative(derivative(model.risk, model.t), model.theta)
-    ev.equal(plain(derivative(by_teacher, model.t)), 0, label="the gradient is affine in the teacher")
-    for i, slope in enumerate(derivative(model.risk, model.theta)):  # row i of the upper triangle
-        later = model.theta[i:]
-        interpolating = derivative(slope, later) + (own - model.t) @ derivative(by_teacher[:, i], later)
-        ev.equal(plain(interpolating), plain((model.weights * jacobian[:, i]) @ jacobian[:, i:]))
 
 
 @ledger.randomized

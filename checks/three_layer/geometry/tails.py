@@ -9,10 +9,8 @@ from hypothesis import strategies as st
 
 import ledger
 from checks.three_layer.geometry.instances import Instance, fixed, instances
-from checks.three_layer.geometry.routes import algebra
 from checks.three_layer.geometry.routes.definition import LINKS, Array, output
 from checks.three_layer.geometry.routes.nodal import Nodal, gaussian_rule
-from checks.three_layer.geometry.routes.symbolic import PROVED, SymbolicRisk
 from checks.three_layer.geometry.tails_figures import draw_convergence
 from learning_dynamics import hermite
 from learning_dynamics.network import Widths
@@ -163,16 +161,6 @@ def refinement(ev: ledger.Evidence, case: Instance) -> None:
     ev.close(fine.hessian, route.hessian, atol=1e-11 * route.size**2, label="the refined Hessian")
     with ev.control("a single refinement"):
         ev.close(rough.hessian, route.hessian, atol=1e-11 * route.size**2)
-
-
-@ledger.symbolic
-def quadratic_proof(ev: ledger.Evidence) -> None:
-    """A polynomial of degree at most four is its own projection on the degrees up to four."""
-    model = SymbolicRisk()
-    first = algebra.derivative(model.f, model.theta)
-    second = algebra.derivative(first, model.theta)[np.triu_indices(PROVED.size)]
-    for functions in ([model.f - model.teacher], first, second):
-        ev.equal(max(algebra.degree(function, model.z) for function in functions), 4)
 
 
 @ledger.randomized

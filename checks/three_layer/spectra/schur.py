@@ -1,25 +1,12 @@
 """The Schur equation: exactly at finite size, and with the dressed kernel in the limit."""
 
 import numpy as np
-import sympy
 
 import ledger
 from checks.three_layer.spectra.laws import COUNTS, iterated_blocks, noncommuting
 from learning_dynamics import Numbers, wishart
 
 TEACHER = np.array([[2.0, 0.5], [3.0, -2.0], [-0.5, 3.5]])  # z, for each atom of the noncommuting law
-
-
-@ledger.symbolic
-def determinant(ev: ledger.Evidence) -> None:
-    """For a generic symmetric 4×4 matrix, which stands for H − λ, split two and two."""
-    shifted = sympy.Matrix(4, 4, lambda i, j: sympy.Symbol(f"h{min(i, j)}{max(i, j)}", real=True))
-    a, c, bulk = shifted[:2, :2], shifted[:2, 2:], shifted[2:, 2:]
-    coupling = c * bulk.adjugate() * c.T  # det(bulk) C bulk⁻¹ Cᵀ
-    whole = sympy.expand(shifted.det() * bulk.det())
-    ev.equal(whole, sympy.expand((a * bulk.det() - coupling).det(method="berkowitz")))
-    with ev.control("the coupling added"):
-        ev.equal(whole, sympy.expand((a * bulk.det() + coupling).det(method="berkowitz")))
 
 
 @ledger.randomized

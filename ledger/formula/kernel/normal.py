@@ -217,6 +217,14 @@ class Normal:
                 return self.product(self.array(args[0]), self.transposed(self.array(args[1])))
             case "hadamard" if _is_vector(node):
                 return self._entrywise(node)
+            case "jacobian_slope":  # linear in the direction
+                return self.total(
+                    (word, a * b)
+                    for direction, a in self.array(args[2]).items()
+                    for word, b in self._letter(
+                        self.key(node.with_args((*args[:2], word_term(direction)))), symmetric=False
+                    ).items()
+                )
             case "transpose":
                 return self.transposed(self.array(args[0]))
             case "matrix_power" if (power := self.number(args[1]).rational()) in range(LONGEST_UNROLLED):

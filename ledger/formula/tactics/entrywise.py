@@ -8,7 +8,7 @@ from ledger.formula.kernel.normal import Word, entrywise_factors, word_term
 from ledger.formula.kernel.rules import HOLE
 from ledger.formula.language.meaning import build
 from ledger.formula.language.shapes import make
-from ledger.formula.language.terms import Node, says, sym
+from ledger.formula.language.terms import BINDERS, Node, says, sym, walk
 from ledger.formula.tactics.logic import outer_parts
 from ledger.formula.tactics.matrices.words import flipped, word_in
 from ledger.formula.tactics.proof import Proof
@@ -20,6 +20,11 @@ def move_factors(proof: Proof, claim: Node) -> bool:
     """Rewrite the forms of one inner product in the claim to the same one. Returns whether any was."""
     proof.ensure_value(claim)
     normal = proof.context.normal
+    if any(part.op in BINDERS for part in walk(claim)):
+        # A rewrite would reach into a derivative, and the value that it was given would be lost.
+        plain = claim.with_args(tuple(map(normal.term, claim.args)))
+        if not any(part.op in BINDERS for part in walk(plain)):
+            return proof.show(plain)
     atoms = [part for part in outer_parts(normal.term(gap(claim))) if part.op == "dot"]
     equations: dict[Node, Node] = {}
     for atom in atoms:

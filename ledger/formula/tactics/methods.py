@@ -17,7 +17,6 @@ from ledger.formula.language.terms import (
     says,
     walk,
 )
-from ledger.formula.tactics.logic import outer_parts, relations
 from ledger.formula.tactics.proof import Effort, Proof
 from ledger.formula.theory.functions import FUNCTIONS
 
@@ -106,6 +105,11 @@ def relates_entrywise_products(proof: Proof, claim: Node) -> bool:
     return is_comparison(claim) and mentions("hadamard")(proof, claim)
 
 
+def relates_second_moments(proof: Proof, claim: Node) -> bool:
+    is_relation = is_comparison(claim) or equates_arrays(proof, claim)
+    return is_relation and any(part.op == "mean" and part.args[0].op == "outer" for part in walk(claim))
+
+
 def relates_powers(proof: Proof, claim: Node) -> bool:
     return (is_comparison(claim) or equates_arrays(proof, claim)) and mentions("matrix_power")(proof, claim)
 
@@ -175,22 +179,6 @@ def knows_vector_equations(proof: Proof, _: Node) -> bool:
     return any(fact.op == "==" and len(fact.args[0].shape.sizes) == 1 for fact in proof.context.facts)
 
 
-def is_transcendental(node: Node) -> bool:
-    return node.op in _CURVED or (node.op == "pow" and node.args[1].op != "num")
-
-
-def compares_functions(proof: Proof, claim: Node) -> bool:
-    """Whether the claim, or beyond light effort a relation near it, has a transcendental function."""
-    near = [fact for fact in relations(proof) if proof.effort and (claim is FALSE or fact.free & claim.free)]
-    return compares(proof, claim) and any(map(is_transcendental, outer_parts(claim, *near)))
-
-
-def orders_functions(_: Proof, claim: Node) -> bool:
-    parts = list(outer_parts(claim)) if claim.op in ORDERS and is_comparison(claim) else []
-    return any(map(is_transcendental, parts)) and not any(part.op in ("term", "Sum") for part in parts)
-
-
-_CURVED = frozenset({"pi", *(row.name for row in FUNCTIONS.values() if row.ball and row.slope)})
 has_kinks = mentions("Abs", "Max", "sign", "piecewise", facts=True)
 
 
@@ -243,8 +231,9 @@ METHODS = (
     Method("derivatives:differentiate", "differentiation", LIGHT,
            mentions("Derivative", "Gradient", facts=True), prepares=True),
     Method("taylor:by_taylor", "Taylor's theorem", LIGHT, is_a("bounded")),
-    Method("entrywise:move_factors", "", LIGHT, relates_entrywise_products, prepares=True),
-    Method("powers:simplify_powers", "", LIGHT, once("powers", relates_powers), prepares=True),
+    Method("entrywise:move_factors", "Hadamard products", LIGHT, relates_entrywise_products, prepares=True),
+    Method("powers:simplify_powers", "the laws of matrix powers", LIGHT, relates_powers, prepares=True),
+    Method("second_moments:use_second_moments", "", LIGHT, relates_second_moments, prepares=True),
     Method("matrices.identities:by_cofactors", "matrix algebra", LIGHT, equates_with_matrices,
            (100_000, 200_000, 1_500_000)),
     Method("matrices.entries:by_entries", "entries", QUICK, equates_entries, (0, 300_000, 3_000_000)),
@@ -261,7 +250,6 @@ METHODS = (
     Method("matrices.spectrum:by_test_vector", "", LIGHT, is_a("psd")),
     Method("functions.identities:by_identities", "the laws of its functions", LIGHT, equates_functions,
            (150_000, 300_000, 1_500_000)),
-    Method("analysis.bounds:by_real_parts", "", LIGHT, is_a("real")),
     Method("logic:by_evaluation", "ball arithmetic", LIGHT, is_constant),
     Method("linear:by_linear_combination", "combining the hypotheses", LIGHT, compares,
            (30_000, 60_000, 400_000)),
@@ -282,11 +270,6 @@ METHODS = (
     Method("induction:without_induction", "", QUICK, once("induction", relates_terms), (0, 60_000, 500_000)),
     Method("functions.integers:by_residues", "cases by remainder", QUICK, once("residues", has_remainders),
            (0, 200_000, 2_000_000)),
-    Method("analysis.bounds:by_bounds", "tangent lines and monotonicity", LIGHT,
-           once("bounds", compares_functions), (40_000, 100_000, 500_000)),
-    Method("analysis.bounds:by_vanishing_base", "", QUICK, orders_functions, (0, 200_000, 1_000_000)),
-    Method("analysis.slopes:by_slopes", "the signs of derivatives", QUICK, once("slopes", orders_functions),
-           (0, 250_000, 1_500_000)),
     Method("sums:by_common_range", "", QUICK, once("common range", relates_sums), (0, 100_000, 500_000)),
     Method("sums:by_summation", "telescoping", QUICK, once("summation", relates_sequences),
            (0, 100_000, 500_000)),

@@ -1,32 +1,56 @@
-"""Real powers of a matrix: under a change of basis, in a trace, and differentiated."""
+"""Real powers of a matrix: under a change of basis, side by side, in a trace, and differentiated."""
 
+from collections.abc import Iterator
 from itertools import product
 
-from ledger.formula.kernel.normal import word_term
+from ledger.formula.kernel.context import gap
+from ledger.formula.kernel.normal import Array, Word, word_term
 from ledger.formula.kernel.rules import HOLE
 from ledger.formula.kernel.values import has_value
 from ledger.formula.language.shapes import make
-from ledger.formula.language.terms import Node, num, says, sym
+from ledger.formula.language.terms import ONE, ZERO, Node, literal, num, says, sym
 from ledger.formula.tactics.logic import outer_parts
-from ledger.formula.tactics.matrices.identities import completed, show_reduced
-from ledger.formula.tactics.matrices.words import is_square, is_vector
+from ledger.formula.tactics.matrices.completion import Algebra
+from ledger.formula.tactics.matrices.identities import show_reduced
+from ledger.formula.tactics.matrices.laws import array_equations
+from ledger.formula.tactics.matrices.words import FORMS, flipped, is_square, is_vector, word_in
 from ledger.formula.tactics.proof import Proof
+
+_MOST_JOINS = 16
 
 
 def simplify_powers(proof: Proof, claim: Node) -> bool:
     """Cite the laws that apply to the powers in the claim. Returns whether any did."""
-    proof.tried.add("powers")
     proof.ensure_value(claim)
     known = len(proof.context.facts)
     for part in outer_parts(claim):
         if part.op == "matrix_power" and (simpler := _simpler(proof, part)):
             proof.rewrite(simpler)
-        elif part.op == "trace" and part.args[0].op == "matrix_power":
-            proof.try_lemma("matrix_power.trace", A=part.args[0].args[0], p=part.args[0].args[1])
-    for part in outer_parts(proof.context.normal.term(claim)):
+    _join_neighbours(proof, claim)
+    for part in outer_parts(*map(proof.context.normal.term, claim.args)):
         if part.op == "power_slope":
             _between_eigenvectors(proof, part)
+        elif (
+            part.op == "trace"
+            and part.args[0].op == "matrix_power"
+            and not proof.holds(says(">", part, ZERO))
+        ):
+            proof.try_lemma("matrix_power.trace", A=part.args[0].args[0], p=part.args[0].args[1])
     return len(proof.context.facts) > known
+
+
+def _rules(proof: Proof) -> Algebra:
+    """The known equations as rules. Their consequences are left out: among powers those never end."""
+    algebra = Algebra(proof, lambda _: False)
+    for equation in array_equations(proof):
+        _adopt(algebra, equation)
+    return algebra
+
+
+def _adopt(algebra: Algebra, equation: Node) -> None:
+    algebra.add(equation)
+    while algebra.grow(0, 0):
+        pass
 
 
 def _simpler(proof: Proof, power: Node) -> Node | None:
@@ -34,7 +58,7 @@ def _simpler(proof: Proof, power: Node) -> Node | None:
     (base, exponent), normal = power.args, proof.context.normal
     if normal.term(power) is not normal.key(power) or base.op == "sym":
         return None
-    algebra = completed(proof, base)
+    algebra = _rules(proof)
     form, _ = algebra.reduced(normal.array(base))
     if len(form) != 1 or next(iter(form.values())).rational() != 1:
         return None
@@ -61,6 +85,47 @@ def _simpler(proof: Proof, power: Node) -> Node | None:
     return claim
 
 
+def _join_neighbours(proof: Proof, claim: Node) -> None:
+    """Add up the exponents of powers that stand side by side, in the gap and in the traces in it."""
+    normal, algebra = proof.context.normal, _rules(proof)
+    forms = [part for part in outer_parts(normal.term(gap(claim))) if part.op in FORMS]
+    terms, tried = [gap(claim), *forms], set()
+    for _ in range(_MOST_JOINS):
+        words = (word for term in terms for word in _words(algebra.reduced(normal.array(term))[0]))
+        found = (
+            join for word in words for turn in (word, flipped(normal, word)) for join in _joins(proof, turn)
+        )
+        if not (join := next((join for join in found if join not in tried), None)):
+            break
+        tried.add(join)
+        for law in proof.try_lemma("matrix.real-powers", **dict(zip("Apq", join, strict=True))):
+            _adopt(algebra, law)
+    rest, uses = algebra.reduced(normal.array(gap(claim)))
+    if uses and not rest and claim.op == "==":
+        algebra.conclude(proof, claim, uses)
+    elif tried:
+        simplest = [says("==", form, show_reduced(proof, algebra, form)) for form in forms]
+        proof.rewrite(*(equation for equation in simplest if equation.args[0] is not equation.args[1]))
+
+
+def _words(array: Array) -> Iterator[Word]:
+    """Its words, and those in its coefficients. That of a trace is doubled, so that its ends meet."""
+    for word, value in array.items():
+        yield word
+        yield from (word_in(x) * (1 + (x.op == "trace")) for x in value.atoms() if x.op in FORMS)
+
+
+def _joins(proof: Proof, word: Word) -> Iterator[tuple[Node, Node, Node]]:
+    """Each A, p and q such that A**p @ A**q stands in the word."""
+    for place, (atom, _) in enumerate(word):
+        if atom.op == "matrix_power" and literal(atom.args[1]) is None:
+            (base, exponent), rest = atom.args, word[place + 1 :]
+            if rest and rest[0][0].op == "matrix_power" and rest[0][0].args[0] is base:
+                yield base, exponent, rest[0][0].args[1]
+            elif len(form := proof.context.normal.array(base)) == 1:
+                yield from ((base, exponent, ONE) for letters in form if rest[: len(letters)] == letters)
+
+
 def _between_eigenvectors(proof: Proof, slope: Node) -> None:
     """The derivative of a power, between each two vectors that are known to be eigenvectors."""
     matrix, exponent, direction = slope.args
@@ -74,9 +139,7 @@ def _between_eigenvectors(proof: Proof, slope: Node) -> None:
         and normal.term(image) is normal.term(make("matmul", matrix, multiple.args[1]))
     ]
     for (s, x), (t, y) in product(pairs, repeat=2):
-        name = (
-            "matrix_power.daleckii-krein-tied"
-            if proof.holds(says("==", s, t))
-            else "matrix_power.daleckii-krein"
-        )
-        proof.try_lemma(name, A=matrix, H=direction, p=exponent, x=x, y=y, s=s, t=t)
+        for relation, name in (("!=", "daleckii-krein"), ("==", "daleckii-krein-tied")):
+            if proof.holds(says(relation, s, t)):
+                values = {"A": matrix, "H": direction, "p": exponent, "x": x, "y": y, "s": s, "t": t}
+                proof.try_lemma(f"matrix_power.{name}", **values)

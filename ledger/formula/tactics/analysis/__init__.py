@@ -1,1 +1,0 @@
-"""Inequalities in exp, log, powers and the other elementary functions."""
