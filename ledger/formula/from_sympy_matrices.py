@@ -56,7 +56,7 @@ def decide_matrices_equal(a: Any, b: Any) -> Decision | None:
             translator.node(side)
     except (Untranslatable, FormulaError, RecursionError):
         return None
-    return decide_equal(*sides, translator=translator)
+    return decide_equal(sides[0], sides[1], translator)
 
 
 class _MatrixTranslator(Translator):
@@ -110,7 +110,7 @@ class _MatrixTranslator(Translator):
                 return make("add", *map(self.node, expr.args))
             case sympy.MatMul():
                 numbers = [self.node(arg) for arg in expr.args if not arg.is_Matrix]
-                matrices = [(self.node(arg), *arg.shape) for arg in expr.args if arg.is_Matrix]
+                matrices = [(self.node(arg), arg.rows, arg.cols) for arg in expr.args if arg.is_Matrix]
                 return reduce(
                     lambda array, factor: scale(factor, array), numbers, reduce(_times, matrices)[0]
                 )
@@ -149,8 +149,8 @@ class _MatrixTranslator(Translator):
 
     def _units(self, matrix: Any, *indices: Any) -> list[Node]:
         """SymPy counts from 0."""
-        pairs = zip(matrix.shape, map(sympy.sympify, indices), strict=True)
-        pairs = [(size, index) for size, index in pairs if size != 1 or index != 0]
+        places = zip(matrix.shape, map(sympy.sympify, indices), strict=True)
+        pairs = [(size, index) for size, index in places if size != 1 or index != 0]
         if any(
             size == 1 or not (index.is_integer and index.is_nonnegative is not False) for size, index in pairs
         ):

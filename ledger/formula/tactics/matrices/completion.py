@@ -252,8 +252,8 @@ class Algebra:
         for relation in (*(rule for rule, is_row in self.rules.values() if not is_row), *self.unoriented):
             sizes = relation.shape.sizes
             if len(sizes) == 1:
-                rows = [((x, True),) for x in vectors if x.shape.sizes == sizes]
-                uses += [Use(self.one, row, relation, False, (), "dot") for row in rows]
+                fitting = [x for x in vectors if x.shape.sizes == sizes]
+                uses += [Use(self.one, ((x, True),), relation, False, (), "dot") for x in fitting]
             elif sizes[0] == sizes[1]:
                 uses.append(Use(self.one, (), relation, False, (), "trace"))
         found: dict[str, Relation] = {}

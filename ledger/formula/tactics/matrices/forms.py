@@ -28,6 +28,7 @@ from ledger.formula.tactics.matrices.words import (
 )
 from ledger.formula.tactics.proof import Proof, Stuck
 
+_UNIT = ("lowest", "lowest_with")
 _MOST_WEIGHTS, _MOST_TRIED = 12, 12
 _MOST_ATOMS = 250  # with more, all arithmetic in the proof becomes slow
 
@@ -204,9 +205,6 @@ def state_instances(proof: Proof, claim: Node) -> bool:
                     forms.state_cauchy_schwarz(weight, first, second)
                     progress = True
     return progress
-
-
-_UNIT = ("lowest", "lowest_with")
 
 
 def _rotations(trace: Node) -> list[Node]:

@@ -146,7 +146,7 @@ class _Program:
             for multiplier, _ in self._multipliers(degree + (known is view.one or self._is_plain(known))):
                 if product := view.times(known, multiplier):
                     column = self._column(view.ring.whole(product.polynomial))
-                    strict = {_STRICT: fmpq(1)} if product.mask == POSITIVE else {}
+                    strict: Column = {_STRICT: fmpq(1)} if product.mask == POSITIVE else {}
                     blocks.append((product, None, (), {(0, 0): {**column, **strict}}))
         for weight, words in bases.items():
             for multiplier, left in self._multipliers(degree + self._room(weight)):

@@ -162,7 +162,8 @@ def simplify(proof: Proof, claim: Node) -> bool:
             break
         algebra = completed(proof, *claims)
         forms = forms if algebra.rules else []
-        equations, changed = [], set()
+        equations: list[Node] = []
+        changed: set[Node] = set()
         for atom in outer_parts(*forms):
             is_open = atom.op in (*FORMS, *_OF_ONE_MATRIX) and changed.isdisjoint(walk(atom))
             if is_open and proof.holds(has_value(atom)) and (equation := _simpler(proof, algebra, atom)):

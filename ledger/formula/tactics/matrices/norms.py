@@ -21,6 +21,7 @@ from ledger.formula.language.terms import (
     call,
     mul,
     neg,
+    num,
     says,
     scale,
     shaped,
@@ -130,13 +131,16 @@ class _Bounds:
 
     def _finish(self, rest: Node) -> None:
         """Show an order between the bounds, without any norm that is a factor of both its sides."""
-        whole = self.proof.context.normal.number(gap(rest))
-        ring = whole.ring
-        common = [x for x in ring.atoms_of(whole.top.term_content()) if x in self.leaves and rest.op == "<="]
+        normal = self.proof.context.normal
+        whole, common = normal.number(gap(rest)), []
+        for size, _ in self.leaves.values() if rest.op == "<=" else ():
+            for factor in (size, call("pow", size, num(2))):
+                value = normal.number(factor)
+                if value.atoms() and not whole.ring.current(whole.top) % whole.ring.current(value.top):
+                    whole, common = whole * value**-1, [*common, factor]
         if common:
-            quotient = reduce(Ratio.__mul__, (ring.atom(x) ** -1 for x in common), whole).term()
-            self.proof.need(says(">=", quotient, ZERO))
-            self.proof.step("combine", rest, [], [[[quotient, *common]]])
+            self.proof.need(says(">=", whole.term(), ZERO))
+            self.proof.step("combine", rest, [], [[[whole.term(), *common]]])
         self.proof.need(rest)
 
     def _bound_inner_product(self, target: Node, bounds: dict[Node, Node]) -> None:
