@@ -12,11 +12,12 @@ from ledger.formula.kernel.normal import Word, word_term
 from ledger.formula.kernel.rational import Ratio
 from ledger.formula.language.meaning import build
 from ledger.formula.language.shapes import make
-from ledger.formula.language.terms import FALSE, ZERO, Node, Shape, Size, says, shaped
+from ledger.formula.language.terms import FALSE, ZERO, Node, Shape, Size, says, shaped, walk
 from ledger.formula.tactics.logic import outer_parts, relations
 from ledger.formula.tactics.matrices.completion import Algebra
 from ledger.formula.tactics.matrices.definite import is_semidefinite, semidefinite_facts
 from ledger.formula.tactics.matrices.identities import completed
+from ledger.formula.tactics.matrices.laws import array_equations
 from ledger.formula.tactics.matrices.words import (
     FORMS,
     ends,
@@ -61,7 +62,7 @@ class Forms:
             for x in (self.normal.number(roots[atom][1]).atoms() if atom in roots else [atom])
         )
         self.atoms = [atom for atom in dict.fromkeys(atoms) if atom.op in FORMS]
-        self.algebra: Algebra = completed(proof, *self.claims, *semidefinite_facts(proof))
+        self.algebra: Algebra = completed(proof, *self.claims, *self.matrices())
         words = [word for rule, _ in self.algebra.rules.values() for word in rule.array]
         self.columns = [word for word in words if word and not ends(word)[1]]
         self.letters = list(
@@ -73,12 +74,23 @@ class Forms:
         self._values: dict[tuple[Weight, Node, Node], Ratio] = {}
 
     def matrices(self) -> list[Node]:
-        """Those known to be semidefinite, one for each normal form. No multiple of the identity is."""
+        """Those known to be semidefinite, one for each normal form, without those that add nothing."""
         found: dict[Node, Node] = {}
         for matrix in semidefinite_facts(self.proof):
-            if any(self.normal.array(matrix)):
-                found.setdefault(self.normal.term(matrix), matrix)
-        return list(found.values())[:_MOST_WEIGHTS]
+            found.setdefault(self.normal.term(matrix), matrix)
+        at_hand = set(
+            walk(*(self.normal.term(gap(claim)) for claim in self.claims), *array_equations(self.proof))
+        )
+        kept = []
+        for form, matrix in found.items():
+            array = self.normal.array(matrix)
+            is_stray = form.op in ("inverse", "matrix_power") and form not in at_hand
+            is_sum = len(array) > 1 and all(
+                (value.rational() or 0) > 0 and (not word or word_term(word) in found)
+                for word, value in array.items()
+            )
+            kept += [matrix] if any(array) and not (is_stray or is_sum) else []
+        return kept[:_MOST_WEIGHTS]
 
     def weights(self, shape: Shape, matrices: Sequence[Node]) -> list[Weight]:
         def of_size(size: Size) -> list[Node]:

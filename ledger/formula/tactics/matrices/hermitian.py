@@ -54,7 +54,8 @@ def _refute(proof: Proof, claim: Node) -> None:
     for stage in _STAGES[proof.effort]:
         bases, degree = program.bases(stage), stage.degree if program.parameters else 0
         size = (sum(map(len, bases.values())), degree)
-        if size not in tried and program.refutes(bases, degree):
+        has_pairs = any(len(words) > 1 for words in bases.values())  # a single word is an instance
+        if has_pairs and size not in tried and program.refutes(bases, degree):
             return
         tried.add(size)
     raise Stuck

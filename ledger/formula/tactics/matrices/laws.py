@@ -112,4 +112,7 @@ def _add_powers(proof: Proof, algebra: Algebra, parts: Sequence[Node]) -> None:
         )
         for p in list(dict.fromkeys([*written, *sums]))[:_MOST_POWERS]:
             for first, second in dict.fromkeys(pair for q in written for pair in ((p, q), (q, p))):
-                _add_lemma(algebra, name, A=base, p=first, q=second)
+                # A product that leads to no power at hand would only make the completion endless.
+                totals = (normal.term(add(first, second, more)) for more in (ZERO, *written))
+                is_wanted = not whole or any(total is ZERO or total in written for total in totals)
+                _add_lemma(algebra, name if is_wanted else "matrix.powers-commute", A=base, p=first, q=second)

@@ -33,6 +33,7 @@ from ledger.formula.language.terms import (
 from ledger.formula.tactics.linear import by_linear_combination
 from ledger.formula.tactics.logic import by_kinks, outer_parts, relations
 from ledger.formula.tactics.matrices.identities import completed, prepare, reduce_to_zero
+from ledger.formula.tactics.matrices.laws import block_sizes
 from ledger.formula.tactics.matrices.words import identity, is_matrix, is_square, is_vector
 from ledger.formula.tactics.proof import Proof, Stuck
 
@@ -74,6 +75,8 @@ def _outermost(term: Node) -> Iterator[Node]:
 
 
 def by_norm_bounds(proof: Proof, claim: Node) -> None:
+    if any(block_sizes(list(walk(claim)))):  # the triangle inequality would lose too much
+        raise Stuck
     proof.ensure_value(claim)
     prepare(proof, claim)
     small, large = _sides(claim)

@@ -13,6 +13,8 @@ LEMMAS = (
           f"{_P}.T @ {_Q} == 0", f"{_P} @ {_P}.T + {_Q} @ {_Q}.T == eye(m + n)"),
     lemma("matrix.whole-powers", f"{_SQUARE}; p q: integer", "A**p @ A**q == A**(p + q)",
           given="(p >= 0 and q >= 0) or det(A) != 0"),
+    lemma("matrix.powers-commute", f"{_SQUARE}; p q: integer", "A**p @ A**q == A**q @ A**p",
+          given="(p >= 0 and q >= 0) or det(A) != 0"),
     lemma("matrix.real-powers", f"{_SQUARE}; p q: real", "A**p @ A**q == A**(p + q)",
           given="A >> 0; (p >= 0 and q >= 0) or det(A) != 0"),
     lemma("matrix.unit-vectors", "n: size", "eye(n) == Sum(outer(basis(n, i), basis(n, i)), (i, 1, n))"),
