@@ -12,11 +12,11 @@ from ledger.formula.kernel.normal import Word, word_term
 from ledger.formula.kernel.rational import Ratio
 from ledger.formula.language.meaning import build
 from ledger.formula.language.shapes import make
-from ledger.formula.language.terms import FALSE, ZERO, Node, Shape, Size, says, shaped, walk
-from ledger.formula.tactics.logic import outer_parts, relations
+from ledger.formula.language.terms import ZERO, Node, Shape, Size, says, shaped, walk
+from ledger.formula.tactics.logic import outer_parts
 from ledger.formula.tactics.matrices.completion import Algebra
 from ledger.formula.tactics.matrices.definite import is_semidefinite, semidefinite_facts
-from ledger.formula.tactics.matrices.identities import completed
+from ledger.formula.tactics.matrices.identities import completed, relevant_to
 from ledger.formula.tactics.matrices.laws import array_equations
 from ledger.formula.tactics.matrices.words import (
     FORMS,
@@ -53,7 +53,7 @@ class Forms:
 
     def __init__(self, proof: Proof, claim: Node) -> None:
         self.proof, self.normal = proof, proof.context.normal
-        self.claims = [fact for fact in (claim, *relations(proof)) if fact is not FALSE]
+        self.claims = relevant_to(proof, claim)
         atoms = (atom for fact in self.claims for atom in self.normal.number(gap(fact)).atoms())
         roots = self.normal.ring.roots
         atoms = (
@@ -62,6 +62,10 @@ class Forms:
             for x in (self.normal.number(roots[atom][1]).atoms() if atom in roots else [atom])
         )
         self.atoms = [atom for atom in dict.fromkeys(atoms) if atom.op in FORMS]
+        if "eigenvectors" in proof.tried and not any(part.op in FORMS for part in walk(claim)):
+            self.atoms = [
+                x for x in self.atoms if x.op == "trace" or any(y.op in _UNIT for y, _ in word_in(x))
+            ]
         self.algebra: Algebra = completed(proof, *self.claims, *self.matrices())
         words = [word for rule, _ in self.algebra.rules.values() for word in rule.array]
         self.columns = [word for word in words if word and not ends(word)[1]]

@@ -152,11 +152,22 @@ def simplify_forms(proof: Proof, claim: Node) -> bool:
     return sign_forms(proof, atoms) or changed
 
 
+def relevant_to(proof: Proof, claim: Node) -> list[Node]:
+    """The claim and the known relations, without those that only give the sign of some other determinant."""
+    has_determinant = any(part.op == "det" for part in walk(claim))
+    facts = [
+        fact
+        for fact in relations(proof)
+        if has_determinant or fact.args[0].op != "det" or fact.args[1] is not ZERO
+    ]
+    return facts if claim is FALSE else [claim, *facts]
+
+
 def simplify(proof: Proof, claim: Node) -> bool:
     """Rewrite each atom of the claim and of the known relations that the rules make simpler."""
     progress = False
     for _ in range(_DEEPEST):
-        claims = [fact for fact in (claim, *relations(proof)) if fact is not FALSE]
+        claims = relevant_to(proof, claim)
         forms = [proof.context.normal.term(side) for fact in claims for side in fact.args]
         if not (array_equations(proof) or any(part.op in (*FORMS, "matmul") for part in outer_parts(*forms))):
             break
