@@ -61,7 +61,8 @@ def _solve_for_an_atom(proof: Proof, equation: Node) -> bool:
     left = normal.array(equation.args[0])  # an equation that defines an atom is read that way
     defined = list(left) if len(left) == 1 else []
     for word in sorted(form, key=lambda w: (w not in defined, -sum(len(list(walk(atom))) for atom, _ in w))):
-        if len(word) != 1 or not proof.holds(says("!=", form[word].term(), ZERO)):
+        is_power = any(atom.op == "matrix_power" for atom, _ in word)  # products are rewritten to powers
+        if len(word) != 1 or is_power or not proof.holds(says("!=", form[word].term(), ZERO)):
             continue
         rest = {other: -value * form[word] ** -1 for other, value in form.items() if other != word}
         solved = make("==", word_term(word), normal.array_term(rest, shape))

@@ -19,6 +19,7 @@ from ledger.formula.language.terms import (
     Node,
     add,
     call,
+    literal,
     mul,
     neg,
     num,
@@ -86,9 +87,21 @@ def by_norm_bounds(proof: Proof, claim: Node) -> None:
             proof.step("have", says(order, side, large), by=[by_norm_bounds])
         by_kinks(proof, claim)
         return
+    size, bound = _root_of(small), _root_of(large)
+    if size and bound and _argument(size) and "=" in claim.op and proof.show(says("<=", size, bound)):
+        slack = sub(bound, size)
+        proof.step("combine", claim, [], [[[slack, slack]], [[num(2), slack, size]]])
+        return
     proof.tried.add("norms")
     if not any(proof.attempt(claim, partial(_by_bounds, expanding)) for expanding in (True, False)):
         raise Stuck
+
+
+def _root_of(square: Node) -> Node | None:
+    """For a product of terms that are each written as a square."""
+    factors = square.args if square.op == "mul" else (square,)
+    are_squares = all(factor.op == "pow" and literal(factor.args[1]) == 2 for factor in factors)
+    return mul(*(factor.args[0] for factor in factors)) if are_squares else None
 
 
 def _by_bounds(expanding: bool, proof: Proof, claim: Node) -> None:

@@ -94,6 +94,7 @@ def _roles(proof: Proof, claim: Node) -> tuple[list[Node], list[Node]]:
     normal, signs = proof.context.normal, proof.context.signs
     bounding: dict[Node, None] = {}
     attained: dict[Node, None] = {}
+    has_forms = any(part.op in FORMS for part in walk(claim))
     has_vectors = "eigenvectors" in proof.tried
     for fact in (claim, *relations(proof)):
         whole = normal.number(gap(fact)) if is_comparison(fact) and fact.op != "!=" else None
@@ -107,7 +108,7 @@ def _roles(proof: Proof, claim: Node) -> tuple[list[Node], list[Node]]:
             if not (slope and within(signs.of_ratio(slope), NONPOSITIVE)):
                 bounding[atom] = None
             is_bound = slope and within(signs.of_ratio(slope), NONNEGATIVE)
-            if not is_bound and not has_vectors and (fact is claim or slope):
+            if not is_bound and not has_vectors and (fact is claim or (slope and not has_forms)):
                 attained[atom] = None
     return list(bounding), list(attained)
 
