@@ -389,12 +389,12 @@ def _folded(node: Node) -> Node:
     """Arithmetic on a few literals, so that 1/2 is one number."""
     if node.free or not 0 < len(node.args) <= 8 or any(arg.op != "num" for arg in node.args):
         return node
-    values = [Fraction(*arg.ratio) for arg in node.args]
+    values = [Fraction(*arg.ratio) if arg.ratio[1] != 1 else arg.ratio[0] for arg in node.args]
     bits = sum(part.bit_length() for arg in node.args for part in arg.ratio)
     if bits > 100_000 or (node.op == "inv" and not values[0]):
         return node
     if node.op == "inv":
-        return num(*(1 / values[0]).as_integer_ratio())
+        return num(*Fraction(1, values[0]).as_integer_ratio())
     value = sum(values) if node.op == "add" else prod(values) if node.op == "mul" else -values[0]
     return num(*value.as_integer_ratio())
 

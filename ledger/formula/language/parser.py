@@ -5,6 +5,7 @@ this tree has are `chain` (its name lists the relations), `@`, `.T`, `index`, `t
 """
 
 import re
+from functools import lru_cache
 from typing import NoReturn
 
 from ledger.formula.language.faults import RESPELLINGS, FormulaError
@@ -243,6 +244,7 @@ def _product(factors: list[Node]) -> Node:
     return Node("mul", tuple(factors)) if len(factors) > 1 else factors[0]
 
 
+@lru_cache(maxsize=256)  # a formula is parsed for its meaning, and again for its TeX
 def parse_expression(text: str) -> Node:
     parser = Parser(text)
     node = parser.expression()

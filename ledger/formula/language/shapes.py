@@ -1,7 +1,7 @@
 """The shape of each operation's value. Whatever `make` returns is well formed."""
 
 import re
-from functools import cache
+from functools import lru_cache
 
 from ledger.formula.language.faults import FormulaError
 from ledger.formula.language.terms import (
@@ -34,7 +34,7 @@ _BINDER_ARGUMENTS = {"Derivative": 2, "Gradient": 2, "bounded": 2}
 
 def make(op: str, *args: Node, name: str = "") -> Node:
     """The operation on these arguments, or a FormulaError that names their shapes."""
-    shape = _shape_of(op, args, name)
+    shape = _shape_of(op, tuple([arg.shape for arg in args]), name)
     if shape is None:
         given = " and ".join(f"a {arg.shape}" for arg in args[:4]) or "nothing"
         if op == "add":
@@ -59,35 +59,35 @@ def _allows_infinity(op: str, place: int) -> bool:
     return op in ORDERS or op in ("neg", "==") or (ranged and place > 0)
 
 
-def _shape_of(op: str, args: tuple[Node, ...], name: str) -> Shape | None:
-    shapes = [arg.shape for arg in args]
+@lru_cache(maxsize=4096)
+def _shape_of(op: str, shapes: tuple[Shape, ...], name: str) -> Shape | None:
     numbers = shapes.count(NUMBER) == len(shapes)
-    alike = bool(args) and shapes.count(shapes[0]) == len(shapes) and shapes[0].sort in _SORTS["["]
+    alike = bool(shapes) and shapes.count(shapes[0]) == len(shapes) and shapes[0].sort in _SORTS["["]
     if op in BINDERS:
         return _of_binder(op, shapes) if name else None
     if op == "hyper":
-        return NUMBER if numbers and name.isdecimal() and int(name[:4]) < len(args) else None
+        return NUMBER if numbers and name.isdecimal() and int(name[:4]) < len(shapes) else None
     if op == "law":  # a random variable, then the parameters of the law `name`
-        return PROPOSITION if args and all(shape.sort in _SORTS["["] for shape in shapes) else None
+        return PROPOSITION if shapes and all(shape.sort in _SORTS["["] for shape in shapes) else None
     if name:
         return None
-    if op == "add" or (op == "neg" and len(args) == 1):
+    if op == "add" or (op == "neg" and len(shapes) == 1):
         return shapes[0] if alike else None
-    if (op == "mul" and args) or (op, len(args)) in _ARITHMETIC or (op, len(args)) in FUNCTIONS:
+    if (op == "mul" and shapes) or (op, len(shapes)) in _ARITHMETIC or (op, len(shapes)) in FUNCTIONS:
         return NUMBER if numbers else None
     if op in ORDERS or op in ("==", "!="):
-        return PROPOSITION if len(args) == 2 and (alike if op == "==" else numbers) else None
-    if op in ("and", "or") or (op == "not" and len(args) == 1):
-        return PROPOSITION if args and shapes.count(PROPOSITION) == len(shapes) else None
-    if not args:
+        return PROPOSITION if len(shapes) == 2 and (alike if op == "==" else numbers) else None
+    if op in ("and", "or") or (op == "not" and len(shapes) == 1):
+        return PROPOSITION if shapes and shapes.count(PROPOSITION) == len(shapes) else None
+    if not shapes:
         return NUMBER if op in CONSTANTS else PROPOSITION if op in ("True", "False") else None
     for pattern in OPERATIONS[op].shapes if op in OPERATIONS else ():
-        if shape := _matched(pattern, tuple(shapes)):
+        if shape := _matched(pattern, shapes):
             return shape
     return None
 
 
-def _of_binder(op: str, shapes: list[Shape]) -> Shape | None:
+def _of_binder(op: str, shapes: tuple[Shape, ...]) -> Shape | None:
     if len(shapes) != _BINDER_ARGUMENTS.get(op, 3) or op == "Subs":
         return None
     body, *others = shapes
@@ -102,7 +102,6 @@ def _of_binder(op: str, shapes: list[Shape]) -> Shape | None:
     return None
 
 
-@cache
 def _matched(pattern: str, shapes: tuple[Shape, ...]) -> Shape | None:
     *takes, gives = _PATTERN.findall(pattern)
     known: dict[str, tuple[Size, ...]] = {}

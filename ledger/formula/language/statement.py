@@ -1,7 +1,6 @@
 """A whole formula check: its symbols, its hypotheses and what it asserts."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ledger.formula.language.declarations import Declared, check_name, declare
@@ -55,13 +54,18 @@ def read_statement(source: FormulaSource, *, internal: bool = False) -> Statemen
         raise FormulaError("The formula nests too deeply once its definitions are written out.") from None
 
 
-@contextmanager
-def _part(key: str, place: str | int) -> Iterator[None]:
-    try:
-        yield
-    except FormulaError as error:
-        error.part = error.part or (key, place)
-        raise
+class _Part(NamedTuple):
+    """A fault that is raised within this block lies in this part of the check."""
+
+    key: str
+    place: str | int
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, FormulaError):
+            error.part = error.part or self
 
 
 def _read(source: FormulaSource, internal: bool) -> Statement:
@@ -69,7 +73,7 @@ def _read(source: FormulaSource, internal: bool) -> Statement:
     definitions = read_definitions(source.get("let", {}))
     reader, symbols = Reader(terms, definitions, internal=internal), {}
     for name, kind in source.get("for", {}).items():
-        with _part("for", name):
+        with _Part("for", name):
             if name in definitions:
                 raise FormulaError(f"`{name[:40]}` stands under both `for` and `let`. Keep one.")
             symbols[name] = declare(name, kind, reader)
@@ -77,7 +81,7 @@ def _read(source: FormulaSource, internal: bool) -> Statement:
     hypotheses: list[Node] = []
     defined = False
     for position, text in enumerate(source.get("given", ())):
-        with _part("given", position):
+        with _Part("given", position):
             for part in _conjuncts(parse_expression(text)):
                 if part is sym("defined"):
                     defined = True
@@ -85,7 +89,7 @@ def _read(source: FormulaSource, internal: bool) -> Statement:
                     hypotheses += map(for_all_outcomes, _conjuncts(reader.proposition(part)))
     links: list[Link] = []
     for position, text in enumerate(source["formula"]):
-        with _part("formula", position):
+        with _Part("formula", position):
             line = f"line {position + 1}" if len(source["formula"]) > 1 else ""
             found = _links(line, parse_expression(text), reader)
             if "Derivative" in text or definitions:
@@ -113,7 +117,7 @@ def _refuse_discrete_derivatives(links: list[Link], symbols: Mapping[str, Declar
 def read_definitions(texts: Mapping[str, str]) -> dict[str, Definition]:
     definitions: dict[str, Definition] = {}
     for head_text, body in texts.items():
-        with _part("let", head_text):
+        with _Part("let", head_text):
             head = parse_expression(head_text)
             parameters = tuple(arg.name for arg in head.args if arg.op == "sym")
             if head.op not in ("sym", "call") or len(set(parameters)) != len(head.args):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
-from weakref import WeakValueDictionary
+from weakref import ref
 
 # A binder's variable is its `name`, bound in args[0] alone. Its other arguments are:
 # Sum, Product, Integral, ForAll: the two ends; Expectation: the mean and standard deviation;
@@ -88,10 +88,10 @@ class Node:
         shape: Shape = NUMBER,
     ) -> "Node":
         key = (op, args, name, ratio, shape)
-        node = _NODES.get(key)
-        if node is not None:
+        known = _NODES.get(key)
+        if known is not None and (node := known()) is not None:
             return node
-        node = _NODES[key] = object.__new__(cls)
+        node = object.__new__(cls)
         node.op, node.args, node.name, node.ratio, node.shape = key
         free = frozenset((name,)) if op == "sym" else _NO_NAMES
         random = op == "random"
@@ -102,6 +102,9 @@ class Node:
             if not arg.free <= free:
                 free = free | arg.free if free else arg.free
         node.free, node.random = free, random and op not in OVER_OUTCOMES
+        _NODES[key] = ref(node)
+        if len(_NODES) > _sweep_at:
+            _sweep()
         return node
 
     def __repr__(self) -> str:
@@ -116,7 +119,19 @@ class Node:
         return self if args == self.args else Node(self.op, args, self.name, shape=self.shape)
 
 
-_NODES: WeakValueDictionary[tuple[object, ...], Node] = WeakValueDictionary()
+# Not a WeakValueDictionary, whose callback for each term that dies costs as much as building the term.
+_NODES: dict[tuple[object, ...], ref[Node]] = {}
+_FEWEST_SWEPT = _sweep_at = 10_000
+
+
+def _sweep() -> None:
+    """Forget the terms that are no longer in use. The newest go first, since a key holds its arguments."""
+    global _sweep_at
+    keys = list(_NODES)
+    while keys:
+        if _NODES[key := keys.pop()]() is None:
+            del _NODES[key]
+    _sweep_at = 2 * len(_NODES) + _FEWEST_SWEPT
 
 
 class Domain(NamedTuple):
