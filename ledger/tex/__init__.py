@@ -131,6 +131,12 @@ def formula_html(formula: Formula, macros: Mapping[str, str]) -> str:
     return _mathml(expand(formula.tex, macros), formula.display)
 
 
+def mathml(formula: Formula) -> str:
+    """As `formula_html`, for TeX of our own making, which needs no macro and no package."""
+    _check_length(len(formula.tex), formula.tex)
+    return _mathml(*formula)
+
+
 @lru_cache(maxsize=100_000)
 def _to_html(text: str, macros: tuple[tuple[str, str], ...]) -> str:
     table = dict(macros)

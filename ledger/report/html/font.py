@@ -1,6 +1,5 @@
 """STIX Two Math, cut down to the characters of one page. Few systems have a font that can set MathML."""
 
-import re
 from base64 import b64encode
 from importlib.util import find_spec
 from io import BytesIO
@@ -20,12 +19,13 @@ _ALWAYS = [  # so that an ordinary edit to a statement needs no new font
     range(0x221A, 0x221B),  # the radical, which no formula spells out
 ]
 
+_ASCII = bytes(range(128))
 _LICENCE_NAMES = [0, 1, 2, 13, 14]  # the font's copyright and licence travel with it
 
 
 def embedded_font(html: str, memo: Memo) -> str:
     """A WOFF font for `html`, in base 64."""
-    symbols = "".join(sorted(set(re.sub(r"[\x00-\x7f]+", "", html))))
+    symbols = "".join(sorted(set(html.encode().translate(None, _ASCII).decode())))
     return memo(memo_key(__file__, symbols), lambda: _subset(symbols))
 
 

@@ -44,14 +44,14 @@ class Typesetter:
 
     def _mathematics(self, source: str, *, display: bool) -> str:
         try:
-            html = tex.formula_html(tex.Formula(source, display), {})
+            html = tex.mathml(tex.Formula(source, display))
         except tex.TexError:
             return ""
         return self._finished(html)
 
     def _finished(self, html: str) -> Markup:
         self._typeset.append(html)
-        html = _DISPLAY.sub(r'<span class="scroll">\g<0></span>', html)
+        html = _DISPLAY.sub(lambda match: f'<span class="scroll">{match[0]}</span>', html)
         return Markup(_SIZED_BASE.sub(r"\1<mrow>\2</mrow>", html) if "minsize" in html else html)
 
     def font(self, memo: Memo) -> str:
