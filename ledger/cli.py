@@ -1,5 +1,6 @@
 """The `ledger` command. It only parses and prints, and imports each stage when a command needs it."""
 
+import gc
 import io
 import os
 import signal
@@ -7,18 +8,22 @@ import sys
 from collections.abc import Callable
 from functools import reduce
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from ledger.errors import LedgerError
 from ledger.outcomes import MAX_SEED, STATUSES
 
+if TYPE_CHECKING:
+    from ledger.read import Ledger
+
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _FORMATS = ("junit", "badge", "latex")
 _EXISTING = click.Path(exists=True, resolve_path=True, path_type=Path)
 _FAULTS = ("sign", "term", "constant", "transpose", "operator", "comparison", "result")
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # a large ledger or paper is millions, with hardly a cycle
 _Command = TypeVar("_Command", bound=Callable[..., None])
 
 
@@ -80,6 +85,12 @@ def _root(*, or_here: bool = False) -> Path:
         raise
 
 
+def _ledger(*, fresh: bool = False) -> "Ledger":
+    from ledger.run.reading import read_cached
+
+    return read_cached(_root(), fresh=fresh)
+
+
 def _write(text: str, *, err: bool = False) -> None:
     """A reader that stops early, as `head` does, leaves the exit code to the gate."""
     try:
@@ -98,6 +109,7 @@ def _say(text: object, *, err: bool = False) -> None:
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):  # Windows would give a file its ANSI code page
@@ -174,11 +186,10 @@ def mutate(
     """
     from ledger.mutate.campaign import Plan, mutate
     from ledger.mutate.summary import summary
-    from ledger.read import read_ledger
     from ledger.verify import Options
 
     options = Options(selection=selection, jobs=jobs, seed=seed, scheduler=scheduler, progress=True)
-    findings = mutate(read_ledger(_root()), Plan(**plan), options)
+    findings = mutate(_ledger(), Plan(**plan), options)
     _say(summary(findings))
     sys.exit(0 if findings.passed else 1)
 
@@ -187,12 +198,11 @@ def mutate(
 @root_option
 def lint() -> None:
     """Read the claim files and report every fault. Runs no check."""
-    from ledger.read import read_ledger
     from ledger.read.quoted import refuse_unreadable_numbers
     from ledger.report.rewording import unfollowed
     from ledger.report.wording import counted
 
-    ledger = read_ledger(_root())
+    ledger = _ledger()
     refuse_unreadable_numbers(ledger)
     for advice in unfollowed(ledger.files):
         _say(advice)
@@ -286,9 +296,8 @@ def coverage(main_file: Path, paper: str | None, **reading: Any) -> None:
     """
     from ledger.author.coverage import coverage
     from ledger.manuscript import read_manuscript
-    from ledger.read import read_ledger
 
-    result = coverage(read_ledger(_root()), read_manuscript(main_file, **reading), paper=paper)
+    result = coverage(_ledger(), read_manuscript(main_file, **reading), paper=paper)
     _say(result)
     sys.exit(0 if result.passed else 1)
 
@@ -299,9 +308,8 @@ def coverage(main_file: Path, paper: str | None, **reading: Any) -> None:
 def accept(selection: tuple[str, ...]) -> None:
     """Show how the paper's wording has changed, and record the new wording."""
     from ledger.author.accepting import accept
-    from ledger.read import read_ledger
 
-    _say(accept(read_ledger(_root()), selection))
+    _say(accept(_ledger(), selection))
 
 
 @main.command()
@@ -318,11 +326,10 @@ def schema() -> None:
 @root_option
 def show(name: str, **choices: Any) -> None:
     """Verify a claim, and give its evidence and its limits."""
-    from ledger.read import read_ledger
     from ledger.review.show import show
     from ledger.verify import Options
 
-    _say(show(read_ledger(_root()), name, Options(**choices, progress=True)))
+    _say(show(_ledger(fresh=choices["fresh"]), name, Options(**choices, progress=True)))
 
 
 @main.command()
@@ -348,10 +355,9 @@ def diff(revision: str, **choices: Any) -> None:
 
     Verifies both sides. Exits 1 if a claim that held no longer does, or is gone.
     """
-    from ledger.read import read_ledger
     from ledger.review.diff import diff
     from ledger.verify import Options
 
-    result = diff(read_ledger(_root()), revision, Options(**choices, progress=True))
+    result = diff(_ledger(fresh=choices["fresh"]), revision, Options(**choices, progress=True))
     _say(result.markdown)
     sys.exit(0 if result.passed else 1)

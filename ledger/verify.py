@@ -15,10 +15,10 @@ from ledger.read import Ledger, Settings, UnreadableLedger, read_ledger, read_se
 from ledger.records import FORMAT_VERSION, Document
 from ledger.report.files import JSON_NAME, PAGE_NAME, refuse_foreign, write_reports
 from ledger.report.renewal import Withdrawal
-from ledger.run.cache import software
 from ledger.run.installation import versions
+from ledger.run.reading import memo_of, read_cached
 from ledger.run.runner import Options, context_of, run_checks
-from ledger.run.store import Memo, Store
+from ledger.run.store import Store
 
 __all__ = [
     "Options",
@@ -71,7 +71,7 @@ def verify_and_report(root: Path, options: Options, reports: Path | None = None)
     with _without_collection():
         earlier = withdraw_reports(root, reports)
         folder = earlier.folder
-        memo = Memo(Store(root), repr(software()), fresh=options.ignores_cache)
+        memo = memo_of(root, fresh=options.ignores_cache)
         ledger = read_ledger(root, memo)
         refuse_foreign([folder / JSON_NAME, folder / PAGE_NAME])
         with suppress(OSError):  # made now, so that a check which lists the root sees the same next time
@@ -91,11 +91,11 @@ def verify_and_export(root: Path, formats: Sequence[str], output: Path | None) -
     usual = _reports_folder(root)
     folder = output or usual
     withdrawals = [Withdrawal(place) for place in {folder.resolve(), usual.resolve()}]
-    document = verify(read_ledger(root), Options(progress=True))
+    document = verify(read_cached(root), Options(progress=True))
     for earlier in withdrawals:
         earlier.renew_exports(document, apart_from=formats if earlier.folder == folder.resolve() else ())
         if earlier.had_page:
-            write_reports(document, earlier.folder, Memo(Store(root), repr(software()), fresh=False))
+            write_reports(document, earlier.folder, memo_of(root))
     return export(document, folder, formats)
 
 

@@ -11,7 +11,8 @@ import yaml
 
 from ledger.author.schema import SCHEMA_FILE
 from ledger.errors import LedgerError
-from ledger.read import Ledger, read_ledger, read_settings
+from ledger.read import Ledger, read_settings
+from ledger.run.reading import read_cached
 
 
 class Block(str):
@@ -53,9 +54,9 @@ def has_claim_files(root: Path) -> bool:
     return any(file.suffix.lower() in (".yaml", ".yml") for file in files)
 
 
-def existing_ledger(root: Path, *, work_tree: Path | None = None) -> Ledger | None:
+def existing_ledger(root: Path) -> Ledger | None:
     """None while there is no claim file yet."""
-    return read_ledger(root, work_tree=work_tree) if has_claim_files(root) else None
+    return read_cached(root) if has_claim_files(root) else None
 
 
 def free_path(folder: Path, stem: str, suffix: str) -> Path:
@@ -88,7 +89,7 @@ def add_files(root: Path, files: Mapping[Path, str], *, lint: bool = True) -> No
                 made.append(path)
                 file.write(text)
         if lint:
-            read_ledger(root)
+            read_cached(root)
     except (OSError, LedgerError) as error:
         for path in reversed(made):
             with suppress(OSError):

@@ -33,6 +33,7 @@ def read_ledger(root: Path, memo: Memo | None = None, *, work_tree: Path | None 
     settings = read_settings(root)
     faults = Faults()
     files: dict[str, ClaimFile] = {}
+    claim_files: dict[str, str] = {}
     bibliographies: dict[str, str] = {}
     drafts: list[Draft] = []
     unread: set[str] = set()
@@ -43,10 +44,8 @@ def read_ledger(root: Path, memo: Memo | None = None, *, work_tree: Path | None 
         suffix = file.rpartition(".")[2].lower()
         if suffix not in ("yaml", "yml", "bib") or (text := read_source(root, file, faults)) is None:
             continue
-        if suffix == "bib":
-            bibliographies[file] = text
-            continue
-        contents = contents_of(file, text, memo)
+        (bibliographies if suffix == "bib" else claim_files)[file] = text
+    for file, contents in zip(claim_files, contents_of(claim_files, memo), strict=True):
         faults += contents.faults
         drafts += contents.drafts
         unread.update(contents.unread)

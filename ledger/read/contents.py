@@ -3,16 +3,24 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 import orjson
 
 from ledger.read.faults import Fault, Faults, Place
+from ledger.read.forking import in_forks
 from ledger.read.keys import LINK_KEYS
 from ledger.read.model import Check, Claim, Draft
 from ledger.records import ClaimFile
 
-Memo = Callable[[str, Callable[[], str]], str]
+_WORTH_FORKING = 200_000  # characters
+
+
+class Memo(Protocol):
+    """Gives what `compute` gave for this key before, if it has that."""
+
+    def __call__(self, key: str, compute: Callable[[], str]) -> str: ...
+    def __contains__(self, key: str) -> bool: ...
 
 
 @dataclass
@@ -23,17 +31,26 @@ class Contents:
     unread: list[str] = field(default_factory=list)  # its words, if it could not be parsed
 
 
-def contents_of(file: str, text: str, memo: Memo | None) -> Contents:
+def contents_of(texts: dict[str, str], memo: Memo | None) -> list[Contents]:
+    """Of each file, given its text."""
     if memo is None:
-        return _parse(file, text)
-    parsed: list[Contents] = []
+        return [_parse(file, text) for file, text in texts.items()]
+    keys = {file: f"contents {file!a} {text}" for file, text in texts.items()}
+    parsed: dict[str, Contents] = {}
 
-    def parse_and_pack() -> str:
-        parsed.append(_parse(file, text))
-        return orjson.dumps(parsed[0], default=list).decode()
+    def parse_and_pack(file: str) -> str:
+        parsed[file] = _parse(file, texts[file])
+        return orjson.dumps(parsed[file], default=list).decode()
 
-    packed = memo(f"contents {file!a} {text}", parse_and_pack)
-    return parsed[0] if parsed else _unpack(orjson.loads(packed))
+    new = [file for file in texts if keys[file] not in memo]
+    is_much = len(new) > 1 and sum(len(texts[file]) for file in new) > _WORTH_FORKING
+    ready = in_forks(parse_and_pack, new) if is_much else {}
+
+    def contents(file: str) -> Contents:
+        packed = memo(keys[file], lambda: ready.get(file) or parse_and_pack(file))
+        return parsed.get(file) or _unpack(orjson.loads(packed))
+
+    return list(map(contents, texts))
 
 
 def _parse(file: str, text: str) -> Contents:

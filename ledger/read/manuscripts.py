@@ -19,8 +19,7 @@ if TYPE_CHECKING:
 class Manuscripts:
     def __init__(self, roots: Sequence[Path], memo: Memo | None, faults: Faults) -> None:
         """A file is read from the first of `roots` that has it."""
-        self._roots, self._faults = roots, faults
-        self._memo: Memo = memo or (lambda key, compute: compute())
+        self._roots, self._faults, self._memo = roots, faults, memo or _NoMemo()
         self._papers: dict[str, _Paper] = {}
 
     def derived(
@@ -38,6 +37,14 @@ class Manuscripts:
         except LedgerError as error:
             self._faults.add(at, f"cannot read the manuscript: {error}")
             return None
+
+
+class _NoMemo:
+    def __call__(self, key: str, compute: Callable[[], str]) -> str:
+        return compute()
+
+    def __contains__(self, key: str) -> bool:
+        return False
 
 
 class _Paper:

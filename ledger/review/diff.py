@@ -31,7 +31,7 @@ def diff(ledger: Ledger, name: str, options: Options) -> Diff:
     revision = find_revision(ledger.root, name)
     options = replace(options, selection=(), after_verify=True)
     before = None
-    with ledger_at(revision, ledger.root) as earlier:
+    with ledger_at(revision, ledger.root, fresh=options.fresh) as earlier:
         # What the work tree's run is about to replace may be just what the revision needs.
         replaced_results = Shelf(Store(ledger.root))
         after = verify(ledger, options)

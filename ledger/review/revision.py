@@ -14,10 +14,11 @@ from pathlib import Path
 from pkgutil import iter_modules
 from tempfile import TemporaryDirectory
 
-from ledger.author.writing import existing_ledger
+from ledger.author.writing import has_claim_files
 from ledger.errors import LedgerError
 from ledger.read import Ledger
 from ledger.run.present import Mirror
+from ledger.run.reading import read_cached
 
 
 @dataclass(frozen=True)
@@ -41,13 +42,16 @@ def find_revision(root: Path, name: str) -> Revision:
 
 
 @contextmanager
-def ledger_at(revision: Revision, root: Path) -> Iterator[tuple[Ledger, Mirror] | None]:
+def ledger_at(
+    revision: Revision, root: Path, *, fresh: bool = False
+) -> Iterator[tuple[Ledger, Mirror] | None]:
     """The ledger that stood in `root` at the revision, if there was one."""
     with TemporaryDirectory(prefix="ledger-diff-") as scratch:
         top = Path(scratch).resolve() / "tree" / revision.top.name
         _export(revision.top, revision.commit, top, Path(scratch) / "index")
         try:
-            ledger = existing_ledger(top / root.resolve().relative_to(revision.top), work_tree=root)
+            copy = top / root.resolve().relative_to(revision.top)
+            ledger = read_cached(root, fresh=fresh, copy=copy) if has_claim_files(copy) else None
         except LedgerError as error:
             raise LedgerError(
                 f"The ledger at {revision.name} is unreadable. Choose another revision.\n{error}"

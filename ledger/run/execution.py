@@ -6,6 +6,7 @@ from collections.abc import Generator
 from contextlib import ExitStack, closing
 
 from ledger.records import CheckResult
+from ledger.run.bundles import Bundles
 from ledger.run.copies import open_lane
 from ledger.run.jobs import Context, Finished, Job, Lane
 from ledger.run.preloads import BY_FORM, Preloads
@@ -14,6 +15,16 @@ from ledger.run.schedule import Schedule
 
 
 def execute(
+    jobs: list[Job], context: Context, lanes: int | None, scheduler: str | None
+) -> Generator[list[tuple[Job, Finished]], None, None]:
+    bundles = Bundles(jobs)
+    with closing(_execute(bundles.jobs, context, lanes, scheduler)) as batches:
+        yield from (list(bundles.opened(batch)) for batch in batches)
+    if bundles.left_over:
+        yield from _execute(bundles.left_over, context, lanes, scheduler)
+
+
+def _execute(
     jobs: list[Job], context: Context, lanes: int | None, scheduler: str | None
 ) -> Generator[list[tuple[Job, Finished]], None, None]:
     preloads = Preloads(import_path(context))

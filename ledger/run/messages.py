@@ -26,6 +26,7 @@ class Reply(TypedDict, total=False):
     """It has exactly one key."""
 
     result: CheckResult
+    results: list[CheckResult]  # of a bundle of formulas
     value: str  # a packed shared value
     needs: str  # the request for one
     failure: str

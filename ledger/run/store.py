@@ -84,6 +84,9 @@ class Memo:
             )
         return self._used[name].decode()
 
-    def save(self) -> None:
+    def __contains__(self, key: str) -> bool:
+        return not self._fresh and digest(self._version + key) in self._known
+
+    def save(self, *, drop_unused: bool = True) -> None:
         new = {name: text for name, text in self._used.items() if self._known.get(name) != text}
-        self._store.save("memo", new, self._known.keys() - self._used.keys())
+        self._store.save("memo", new, self._known.keys() - self._used.keys() if drop_unused else ())

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from ledger.errors import LedgerError
 from ledger.read import UnreadableLedger, find_root, read_ledger, read_settings
+from ledger.run.reading import memo_of
 
 CLEAN = r"""paper: Sums   # groups the claims
 macros: {R: '\mathbb{R}'}
@@ -157,11 +158,7 @@ def test_every_fault_comes_at_once_and_none_is_invented(tmp_path):
 
 
 def test_a_remembered_file_reads_as_it_did(tmp_path):
-    kept = {}
-
-    def memo(key, compute):
-        return kept.get(key) or kept.setdefault(key, compute())
-
+    memo = memo_of(tmp_path)
     plain = read(tmp_path, CLEAN + "    cites: k\n", bib="@misc{k, title={T}}")
     assert read_ledger(tmp_path, memo) == read_ledger(tmp_path, memo) == plain
     expected = faults(tmp_path, CLEAN + "    cites: j\n    colour: red\n")

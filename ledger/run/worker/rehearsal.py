@@ -1,7 +1,9 @@
 """Python loads and specialises code as it first runs it. A template pays for that once, for all its forks."""
 
 import json
+import sys
 from importlib.util import decode_source
+from pathlib import Path
 
 from ledger.check.evidence import Evidence
 from ledger.check.kinds import symbolic
@@ -17,7 +19,9 @@ def trivial(ev: Evidence) -> None:
 
 
 def rehearse() -> None:
-    compile(decode_source(b"pass"), "", "exec")
+    # With its source at hand, as a user's module has it, the check is also quoted and reviewed.
+    loader = sys.modules[__name__].__loader__
+    vars(loader)["compiled_source"] = decode_source(Path(__file__).read_bytes()).split("\n")
     job: Request = {
         "form": "function",
         "target": f"{__name__}:trivial",
@@ -33,3 +37,4 @@ def rehearse() -> None:
     }
     for _ in range(_ROUNDS):
         json.loads(json.dumps(tasks.perform(job)))
+    del vars(loader)["compiled_source"]

@@ -27,6 +27,8 @@ from ledger.run.worker.rehearsal import rehearse
 if TYPE_CHECKING:
     from ledger.run.worker.trial import Trial
 
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # most formulas are decided, and freed, with fewer
+
 
 class _Channel:
     """The standard streams, moved out of the checks' reach. What checks print goes to the error stream."""
@@ -63,6 +65,9 @@ def serve(mode: str, paths: list[str]) -> None:
     processes.adopt_orphans()
     processes.end_with_parent(runs_checks=mode != "fork")
     if mode == "formulas":
+        import_module("ledger.check.formulas")
+        gc.freeze()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         for line in channel.lines():
             reply = tasks.perform(json.loads(line))
             channel.send({"event": "replied", "reply": reply, "inputs": None, "reach": None, "variables": {}})

@@ -3,6 +3,7 @@
 import os
 import sys
 from importlib import import_module
+from time import monotonic
 from typing import cast
 
 from ledger.check import sharing
@@ -56,7 +57,14 @@ def _function(job: Request) -> Reply:
 def _formula(job: Request) -> Reply:
     from ledger.check.formulas import run_formula
 
-    return {"result": run_formula(job["options"])}
+    if "bundle" not in job["options"]:
+        return {"result": run_formula(job["options"])}
+    results = []
+    for source in job["options"]["bundle"]:
+        started = monotonic()
+        results.append(run_formula(source))
+        results[-1]["seconds"] = monotonic() - started
+    return {"results": results}
 
 
 def _bound_test(job: Request) -> Reply:
