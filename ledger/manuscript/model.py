@@ -28,7 +28,7 @@ class Theorem:
     cites: list[str] = field(default_factory=list)  # in its title: the result is someone else's
     statement_references: list[str] = field(default_factory=list)
     proof_references: list[str] = field(default_factory=list)
-    may_restate: bool = False  # its environment is the author's own, with a heading given as an argument
+    may_restate: bool = False  # its heading is given as an argument, or says that it repeats another
     title_references: list[str] = field(default_factory=list)
     lean: list[str] = field(default_factory=list)  # the declarations that a blueprint names for it
 

@@ -11,6 +11,15 @@ from ledger.tex.tokens import Token, UnreadableManuscript, braced, name_of, toke
 
 _KEY = re.compile(r"(?:^|,)\s*(name|note|title|label|restate|store)\s*=\s*(\{.*?\}(?=\s*(?:,|$))|[^,]*)")
 
+_AGAIN = re.compile(r"\(?\b(?:restate(?:d|ment of|ment)|again|repeated)\b\)?", re.IGNORECASE)
+_NAMES_A_STATEMENT = re.compile(r"[A-Za-z]*[\s~]*\\[A-Za-z]*ref\*?\s*\{[^{}]*\}")
+
+
+def is_restating(heading: str, *, is_title: bool) -> bool:
+    r"""Whether it reads as "Theorem \ref{main} (restated)" does. Only a title has to say the last word."""
+    rest, said = _AGAIN.subn("", heading)
+    return bool(_NAMES_A_STATEMENT.fullmatch(rest.strip(" ,.~")) and (said or not is_title))
+
 
 def title_of_own(opening: Macro, call: Token, stream: Stream, *, is_proof: bool) -> list[Token]:
     """The arguments of the author's own environment, and the labels or references that it makes of them."""

@@ -11,7 +11,7 @@ from ledger.manuscript.definitions import WHOLE_BODY
 from ledger.manuscript.environments import DECLARERS, Environments
 from ledger.manuscript.files import Files
 from ledger.manuscript.model import Manuscript, Theorem
-from ledger.manuscript.openings import content_of, title_of_own, title_of_theorem
+from ledger.manuscript.openings import content_of, is_restating, title_of_own, title_of_theorem
 from ledger.manuscript.outline import Outline
 from ledger.tex.loading import Load, load
 from ledger.tex.macros import (
@@ -182,6 +182,9 @@ class _Scanner:
         if role == "claim" or role == "hypothesis":
             theorem = Theorem(kind, call.where, self._environments.status(kind), self.manuscript.macros)
             theorem.may_restate = PLAIN in self.manuscript.macros.get(f"begin {name}", Macro()).parameters
+            if is_restating(heading := self._environments.headings.get(kind, ""), is_title=False):
+                theorem.may_restate, title = True, [*tokenize(f"{heading} ", call.file), *(title or [])]
+            theorem.may_restate |= is_restating(name_of(title or []), is_title=True)
             self.outline.enter_theorem(name, call, theorem)
         elif role == "proof":
             self.outline.enter_proof(name, call)

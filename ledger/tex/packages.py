@@ -122,7 +122,7 @@ _MATHEMATICS = table(r"""
     xspace sc sl em scshape itshape upshape bfseries rmfamily sffamily limits nolimits displaylimits
         | adjustlimits
     MoveEqLeft : o
-    ensuremath ensurestackMath DOTSB DOTSI DOTSX nobreakdash ArrowBetweenLines mit
+    ensurestackMath DOTSB DOTSI DOTSX nobreakdash ArrowBetweenLines mit
     newmcodes@ nolimits@ nmlimits@ slimits@ ilimits@
     qopname : m m m => \operatorname{#3}
     pdfliteral uproot leftroot raisetag mathtoolsset : m
@@ -337,7 +337,13 @@ def _filler(option: list[Token]) -> str:
     return "" if option == [NO_VALUE] else name_of(option)
 
 
+def _in_formula(argument: list[Token]) -> list[Token]:
+    r"""`\ensuremath` is no group, so a `\mathchoice` in it may take arguments from beyond its end."""
+    return argument if name_of(argument[:1]) == r"\mathchoice" else braced(argument)
+
+
 FORMULAS = {
+    r"\ensuremath": define("m", _in_formula),
     **{rf"\{name}": define("", rf"\operatorname{{{name}}}") for name in _OPERATORS.split()},
     **{rf"\q{word}": define("s", rf"\quad\text{{{word}}}\quad") for word in _WORDS.split()},
     **{rf"\up{name}": define("", rf"\mathrm{{\{name}}}") for name in _GREEK.split()},

@@ -170,3 +170,28 @@ def test_a_symbol_that_nothing_defines_is_named_and_shown_by_its_name(root, pape
     )
     assert r"\alsonew, \drawn, \unheardof" in str(result)
     assert shown(read_ledger(root)) == "αunheardofdrawnalsonew"
+
+
+def test_a_mathchoice_takes_its_arguments_from_beyond_an_ensuremath(imported):
+    preamble = r"\newcommand{\bigo}[1]{\ensuremath{\mathchoice{O\left(#1\right)}}{O(#1)}{O(#1)}{O(#1)}}"
+    assert shown(imported(lemma(r"$x = \bigo{n}$"), preamble)) == "x=O(n)"
+
+
+@pytest.mark.parametrize(
+    ("heading", "title", "is_restated"),
+    [
+        (r"Lemma~\ref{a} (Restated)", "", True),
+        (r"\cref{a}", "[Rate]", True),
+        ("Lemma", r"[Restatement of Lemma~\ref{a}]", True),
+        ("Lemma", r"[\Cref{a}, restated]", True),
+        (r"Lemma~\ref{a}$'$", "", False),
+        (r"Corollary of Lemma~\ref{a}", "", False),
+        ("Lemma", r"[Formal version of Lemma~\ref{a}]", False),
+        ("Corollary", r"[of \ref{a}]", False),
+    ],
+)
+def test_a_statement_that_says_it_repeats_another_is_drafted_once(imported, heading, title, is_restated):
+    again = rf"\begin{{again}}{title} Twice. \end{{again}} \begin{{proof}} By \ref{{b}}. \end{{proof}}"
+    ledger = imported(lemma("Once.") + lemma("Base.", "b") + again, rf"\newtheorem*{{again}}{{{heading}}}")
+    assert len(ledger.claims) == (2 if is_restated else 3)
+    assert ("b" in ledger.claims["a"].uses) == is_restated
