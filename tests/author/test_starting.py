@@ -31,7 +31,7 @@ def test_a_new_ledger_verifies_with_a_check_of_each_kind(root, run):
     assert run("init").exit_code == 0
     assert run("verify").exit_code == 0
     kinds = [check["kind"] for claim in report(root) for check in claim["checks"]]
-    assert kinds == ["formula", "symbolic", "numeric", "randomized", "replay"]
+    assert kinds == ["formula", "formula", "symbolic", "numeric", "randomized", "replay"]
     before = files(root)
     assert "created" not in run("init").stdout
     assert files(root) == before
