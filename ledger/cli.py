@@ -142,7 +142,7 @@ def main() -> None:
 @click.option("--debug", is_flag=True, help="Step through one claim's checks in pdb, and write no report.")
 @root_option
 def verify(reports: Path | None, debug: bool, **choices: Any) -> None:
-    """Run the checks, write the report, and gate.
+    """Run the checks, write the report, and pass or fail.
 
     Exits 0 if every selected claim holds or ends as it expects, 1 if not, and 2 if nothing could run.
     """
@@ -180,9 +180,9 @@ def verify(reports: Path | None, debug: bool, **choices: Any) -> None:
 def mutate(
     selection: tuple[str, ...], jobs: int | None, seed: int | None, scheduler: str | None, **plan: Any
 ) -> None:
-    """Plant faults in a copy of your code, and see which ones the checks refute.
+    """See which faults in your code the checks refute.
 
-    Exits 1 if a selected Python check refuted none of the faults planted in the code that it runs.
+    The faults are planted in a copy. Exits 1 if a selected Python check refuted none of those in its code.
     """
     from ledger.mutate.campaign import Plan, mutate
     from ledger.mutate.summary import summary
@@ -221,7 +221,7 @@ def lint() -> None:
 )
 @root_option
 def export(formats: tuple[str, ...], output: Path | None, report: Path | None) -> None:
-    """Write JUnit XML, an SVG badge and LaTeX, from the ledger as it stands."""
+    """Write JUnit XML, an SVG badge and LaTeX."""
     from ledger.read import read_settings
     from ledger.report.export import export
     from ledger.report.files import read_document
@@ -278,7 +278,7 @@ def new(name: str, **fields: Any) -> None:
 @manuscript_options
 @root_option
 def import_(main_file: Path, paper: str | None, **reading: Any) -> None:
-    """Draft a claim for each theorem that has none."""
+    """Draft a claim for each theorem and table that has none."""
     from ledger.author.drafting import import_manuscript
     from ledger.manuscript import read_manuscript
 
@@ -290,7 +290,7 @@ def import_(main_file: Path, paper: str | None, **reading: Any) -> None:
 @manuscript_options
 @root_option
 def coverage(main_file: Path, paper: str | None, **reading: Any) -> None:
-    """Compare the ledger with the manuscript, and gate.
+    """List the theorems and tables that have no claim.
 
     Exits 1 if a theorem has no claim, or if a claim's label is gone from the paper.
     """
@@ -306,7 +306,7 @@ def coverage(main_file: Path, paper: str | None, **reading: Any) -> None:
 @click.argument("selection", nargs=-1, metavar="[ID or glob]...")
 @root_option
 def accept(selection: tuple[str, ...]) -> None:
-    """Show how the paper's wording has changed, and record the new wording."""
+    """Show and record changes to the paper's wording."""
     from ledger.author.accepting import accept
 
     _say(accept(_ledger(), selection))
@@ -351,9 +351,9 @@ def recheck(report: Path) -> None:
 @run_options
 @root_option
 def diff(revision: str, **choices: Any) -> None:
-    """Compare the work tree with a revision, in Markdown, and gate.
+    """Compare the verdicts with those of a git revision.
 
-    Verifies both sides. Exits 1 if a claim that held no longer does, or is gone.
+    Verifies both sides, and prints Markdown. Exits 1 if a claim that held no longer does, or is gone.
     """
     from ledger.review.diff import diff
     from ledger.verify import Options

@@ -145,7 +145,7 @@ class _Inquiry:
         return Decision(
             "passed",
             weakest(proof.grade for proof in proofs),
-            f"Proved {ways[0]}." if len(ways) == 1 else f"All {len(proofs)} parts are proved.",
+            f"Proved {ways[0]}." if len(ways) == 1 else f"Each of its {len(proofs)} parts is proved.",
             cases=1,
             trusts=tuple(sorted({proof.trust for proof in proofs})),
             links=self._results(),

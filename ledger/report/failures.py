@@ -6,6 +6,7 @@ from ledger.outcomes import HOLDING
 from ledger.records import CheckResult, Document, Entry
 
 _MOST_CAUSES_NAMED = 3
+_LISTED_LATE = {"unchecked": 1, "undermined": 2}  # so that a long list of drafts buries no finding
 
 
 def supports(entry: Entry) -> list[str]:
@@ -26,7 +27,7 @@ def failures(document: Document) -> list[Entry]:
         depth[name] = (name in names) + max((depth[parent] for parent in parents[name]), default=0)
     return sorted(
         (entry for name, entry in entries.items() if name in names),
-        key=lambda entry: (entry["verdict"] == "undermined", depth[entry["id"]]),
+        key=lambda entry: (_LISTED_LATE.get(entry["verdict"], 0), depth[entry["id"]]),
     )
 
 
@@ -53,7 +54,7 @@ def next_step(entry: Entry) -> str:
         rest = " and the rest" if len(causes) > _MOST_CAUSES_NAMED else ""
         return f"Mend {named}{rest} first."
     if verdict == "unchecked":
-        return "Bind a check to it under `check`, or say why there is none with `expect: unchecked`."
+        return "Bind a check to it under `check`, or record `expect: unchecked` and say why under `because`."
     if verdict == "refuted" != entry.get("expect"):
         return _after_refutation(entry, outcomes.get("refuted"))
     if check := outcomes.get("error"):
@@ -67,7 +68,7 @@ def next_step(entry: Entry) -> str:
     if check and check.get("kind") == "lean":
         return "Close the gap in the Lean proof, or say why it stays with `expect: inconclusive`."
     if check and "mend" in check:
-        return f"If the statement means to assume it, add `{check['mend']}` to the check."
+        return "If the statement means to assume it, put that `given` in the check, in place of any it has."
     return f"Sharpen {_the(check)}, or say why it cannot decide with `expect: inconclusive`."
 
 

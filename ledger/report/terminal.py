@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from textwrap import indent
 
 import click
@@ -30,9 +30,10 @@ def printable(text: str) -> str:
 
 def summary(document: Document, rerun_options: Sequence[str] = ()) -> str:
     shown = failures(document)
-    lines = [line for entry in shown[:_MOST_FAILURES_SHOWN] for line in _failure(entry, rerun_options)]
-    if len(shown) > _MOST_FAILURES_SHOWN:
-        lines += [f"... and {len(shown) - _MOST_FAILURES_SHOWN} more, in the report.", ""]
+    blocks = list(_blocks(shown, rerun_options))
+    lines = [line for block in blocks[:_MOST_FAILURES_SHOWN] for line in block]
+    if len(blocks) > _MOST_FAILURES_SHOWN:
+        lines += [f"... and {len(blocks) - _MOST_FAILURES_SHOWN} more, in the report.", ""]
     lines += [
         *_standings(document),
         *_never_cached(document),
@@ -44,6 +45,22 @@ def summary(document: Document, rerun_options: Sequence[str] = ()) -> str:
     else:
         lines.append(click.style("The gate passes.", fg="green", bold=True))
     return "\n".join(lines)
+
+
+def _blocks(shown: list[Entry], rerun_options: Sequence[str]) -> Iterator[Iterable[str]]:
+    """One for each failure, and one for all the claims that only lack a check, as drafts do."""
+    drafts = [entry for entry in shown if entry["verdict"] == "unchecked" and "expect" not in entry]
+    together = dict.fromkeys(entry["id"] for entry in drafts if len(drafts) > 1)
+    for entry in shown:
+        if entry["id"] not in together:
+            yield _failure(entry, rerun_options)
+        elif entry is drafts[0]:
+            yield [
+                f"{click.style('unchecked', fg='red', bold=True)}  {_some(list(together))}",
+                f"  no check is bound to these {len(drafts):,}",
+                f"  next, for each: {next_step(entry)}",
+                "",
+            ]
 
 
 def _failure(entry: Entry, rerun_options: Sequence[str]) -> Iterator[str]:

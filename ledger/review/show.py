@@ -9,7 +9,15 @@ from ledger.outcomes import GUARANTEES, HOLDING
 from ledger.read import Ledger
 from ledger.records import CheckResult, Document, Entry, FormulaSource
 from ledger.report.rewording import changed, marked
-from ledger.report.wording import VERDICT_MEANINGS, counted, grade_meaning, grade_phrase, trusts_code
+from ledger.report.wording import (
+    TRUST_MEANINGS,
+    VERDICT_MEANINGS,
+    counted,
+    grade_meaning,
+    grade_phrase,
+    trusts,
+    trusts_code,
+)
 from ledger.review.pair import entries
 from ledger.verify import Options, verify
 
@@ -31,7 +39,7 @@ def describe(document: Document, name: str) -> str:
             dependants[support].append(other)
     below = _reach(name, supports)
     sections: dict[str, Iterable[str]] = {
-        "Statement": [entry["statement"].strip(), *([f"Note: {entry['note']}"] if "note" in entry else [])],
+        "Statement": _statement(entry),
         "Verdict": _verdict(entry),
         "Evidence": [line for check in entry["checks"] for line in evidence(check)] or ["No check is bound."],
         "Reported, and not compared": _uncompared(entry),
@@ -41,7 +49,7 @@ def describe(document: Document, name: str) -> str:
         or ["Nothing in the ledger."],
         # Those were not verified just now, so they are given no verdict.
         "Rests on it": [
-            _relative(by_id[other], via, name, by_id[other]["status"])
+            _relative(by_id[other], via, name, f"status {by_id[other]['status']}")
             for other, via in _reach(name, dependants).items()
         ]
         or ["Nothing."],
@@ -59,6 +67,7 @@ def describe(document: Document, name: str) -> str:
 def evidence(check: CheckResult) -> Iterator[str]:
     facts = [check["outcome"], check.get("kind", ""), check.get("grade", "")]
     facts.append(f"{check['digits']} digits" if "digits" in check else "")
+    facts.append("a crosscheck" if check.get("crosscheck") else "")
     yield f"{check['check']}: {', '.join(filter(None, facts))}"
     for line in _details(check):
         yield indent(line, "  ")
@@ -85,6 +94,8 @@ def _details(check: CheckResult) -> Iterator[str]:
         yield f"{line['name']}: {line['result']} {line['how']}".rstrip()
     if "message" in check:
         yield check["message"]
+    if lemmas := check.get("lemmas"):
+        yield f"lemmas: {', '.join(lemma['name'] for lemma in lemmas)}"
     if "witness" in check and check["witness"] not in check.get("message", ""):
         yield f"witness: {check['witness']}"
     for comparison in check.get("comparisons", []):
@@ -110,8 +121,17 @@ def _details(check: CheckResult) -> Iterator[str]:
         yield f"{'from the cache' if check.get('cached') else 'ran'}: {check['ran_because']}"
 
 
+def _statement(entry: Entry) -> Iterator[str]:
+    yield entry["statement"].strip()
+    if "amended" in entry:
+        yield f"Amended: {entry['amended'].strip()}"
+    if "note" in entry:
+        yield f"Note: {entry['note'].strip()}"
+
+
 def _verdict(entry: Entry) -> Iterator[str]:
     yield f"{_standing(entry)}. {VERDICT_MEANINGS[entry['verdict']]}"
+    yield from (f"It trusts {TRUST_MEANINGS[word]}." for word in trusts(entry))
     if "reason" in entry and all(entry["reason"] != check.get("message") for check in entry["checks"]):
         yield entry["reason"]
     yield from (marked(wording["accepted"], wording["current"]) for wording in changed(entry))

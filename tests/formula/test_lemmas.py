@@ -83,3 +83,7 @@ def test_every_lemma_is_listed_once_under_its_topic_and_is_typeset():
                 .convert_with_local_state(tex, displaystyle=False)
                 .startswith("<math")
             )
+
+
+def test_a_cited_lemma_brackets_an_or_among_its_hypotheses():
+    assert r"= 1$ and ($a \in \mathbb{R} \;\text{or}" in citation("power.exp-is-one")["statement"]

@@ -32,6 +32,15 @@ def test_root_causes_come_first_even_if_the_gate_accepts_them(make):
     assert [entry["id"] for entry in failures(document)] == ["cause", "known", "crash", "effect"]
 
 
+def test_drafts_share_one_block_and_bury_no_finding(make):
+    drafts = [make.entry(f"draft{number}", "unchecked") for number in range(60)]
+    text = click.unstyle(summary(make.document(*drafts, make.entry("wrong", "refuted", uses=["draft0"]))))
+    assert text.startswith("refuted  wrong")
+    assert text.count("Bind a check") == 1
+    assert "draft11 and 48 more\n  no check is bound to these 60" in text
+    assert text.endswith("The gate fails on 61.")
+
+
 def test_each_kind_of_failure_has_its_own_next_step(make):
     failing = failures(make.sample())
     assert len({next_step(entry) for entry in failing}) == len(failing) == 5

@@ -11,11 +11,21 @@ def test_gives_evidence_links_and_limits(chain):
         assert limit in section(output, "Not established")
 
 
+def test_gives_the_amendment_and_what_a_guarantee_trusts(project):
+    check = "{formula: det(A @ A) == det(A)**2, for: {n: size, A: symmetric(n)}}"
+    claim = f"{{id: a, status: proved, statement: A., amended: Not strict., check: {check}}}"
+    project.write("claims/a.yaml", f"claims: [{claim}]")
+    output = project.ledger("show", "a").stdout
+    assert section(output, "Statement") == "  A.\n  Amended: Not strict."
+    assert "It trusts a certificate that the kernel checked" in section(output, "Verdict")
+    assert "determinant.product" in section(output, "Evidence")
+
+
 def test_never_shows_a_stale_verdict(chain):
     assert "ran: there is no earlier result" in chain.ledger("show", "base").stdout
     output = chain.ledger("show", "base").stdout
     assert "from the cache" in output
-    assert section(output, "Rests on it") == "  top: conditional"
+    assert section(output, "Rests on it") == "  top: status conditional"
     chain.edit("src/model.py", "2 * x", "3 * x")
     output = chain.ledger("show", "base").stdout
     assert section(output, "Verdict").startswith("  refuted")

@@ -1,5 +1,6 @@
 """A lemma as the report shows it."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from ledger.formula.language.parser import parse_expression
@@ -22,13 +23,19 @@ def citation(name: str) -> Lemma:
     setter = Typesetter(
         own, {symbol for symbol, kind in row.kinds.items() if kind.startswith("Normal(centre")}
     )
-    lines = " and ".join(f"${setter.tex(parse_expression(line))}$" for line in row.formula)
+    lines = _all_of(row.formula, setter)
     symbols = [
         f"${setter.declaration(symbol, kind)}$" for symbol, kind in row.kinds.items() if kind not in _UNSTATED
     ]
-    hypotheses = [f"${setter.tex(parse_expression(text))}$" for text in row.given]
     scope = f", for {', '.join(symbols)}" if symbols else ""
-    return {
-        "name": name,
-        "statement": f"{lines}{scope}{', if ' if hypotheses else ''}{' and '.join(hypotheses)}.",
-    }
+    hypotheses = f", if {_all_of(row.given, setter)}" if row.given else ""
+    return {"name": name, "statement": f"{lines}{scope}{hypotheses}."}
+
+
+def _all_of(texts: Sequence[str], setter: Typesetter) -> str:
+    """Joined by "and", with brackets around each that has an "or"."""
+    nodes = map(parse_expression, texts)
+    return " and ".join(
+        f"(${setter.tex(node)}$)" if node.op == "or" and len(texts) > 1 else f"${setter.tex(node)}$"
+        for node in nodes
+    )
