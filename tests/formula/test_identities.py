@@ -48,6 +48,10 @@ log(3 + 2*sqrt(2)) == 2*log(1 + sqrt(2))
 (sqrt(2) - 1)**k*(sqrt(2) + 1)**k == 1
 exp(x + y) >= exp(x) if exp(y) >= 1
 p**x == 27 if 2**x == 8 if 5**p == 125
+atanh(tanh(x)) == x
+acosh(cosh(x)) == Abs(x)
+sqrt(1 - cos(x)**2) == Abs(sin(x))
+sqrt(1 + p + 2*sqrt(p)) == 1 + sqrt(p)
 sin(3*z) == 3*sin(z) - 4*sin(z)**3
 tan(z + w) == (tan(z) + tan(w))/(1 - tan(z)*tan(w)) if defined
 cos(z + k*pi) == (-1)**k*cos(z)
@@ -146,6 +150,7 @@ sqrt(3 - 2*sqrt(2)) == 1 - sqrt(2)
 asin(sin(x)) == x
 atan(x) + atan(y) == atan((x + y)/(1 - x*y)) if x*y != 1
 atan(x) + atan(1/x) == pi/2 if x != 0
+sqrt(1 - cos(x)**2) == sin(x)
 atan(2) + atan(3) == -pi/4
 sinc(z) == sin(z)/z
 conjugate(sqrt(z)) == sqrt(conjugate(z))

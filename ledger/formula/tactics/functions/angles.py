@@ -48,7 +48,7 @@ def _share_of_pi(s: Simplifier, angle: Node) -> fmpq | None:
 def _inverse(s: Simplifier, atom: Node) -> bool:
     """The angle is guessed, and the lemma's hypothesis checks it."""
     (z,), direct = atom.args, atom.op[1:]
-    if not z.free:
+    if not z.free and direct != "cosh":
         share = _share_of_pi(s, atom)
         angle = None if share is None else mul(rational_term(share), PI)
     else:
@@ -112,11 +112,13 @@ LAWS: Laws = joined(
         "trig.atan-odd",
         "trig.acot-zero",
     ),
-    {"asin": [_inverse], "acos": [_inverse], "atan": [_inverse, _reciprocal]},
+    {"asin": [_inverse], "acos": [_inverse], "acosh": [_inverse], "atan": [_inverse, _reciprocal]},
 )
 ADDITION: Laws = joined(by_lemmas("trig.tan"), {"sin": [_addition], "cos": [_addition]})
+HYPERBOLIC: Laws = by_lemmas("trig.sinh", "trig.cosh", "trig.tanh", "trig.sech")
 BY_EXP: Laws = joined(
-    by_lemmas(*(f"trig.{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "sech"))),
+    HYPERBOLIC,
+    by_lemmas("trig.sin", "trig.cos", "trig.tan"),
     {"sinc": [_off_zero], "acot": [_off_zero], "acoth": [_off_zero]},
 )
 BY_LOG: Laws = by_lemmas(

@@ -7,7 +7,7 @@ from flint import fmpq_mat
 from ledger.formula.effort import Unknown
 from ledger.formula.kernel.enclosure import enclose
 from ledger.formula.kernel.rational import Monomial, Ratio
-from ledger.formula.language.terms import PI, ZERO, Node, mul, num, says
+from ledger.formula.language.terms import HALF, PI, ZERO, Node, mul, num, says
 from ledger.formula.tactics.functions.simplifier import Simplifier
 from ledger.formula.tactics.proof import Stuck
 from ledger.formula.theory.arithmetic import is_nonzero
@@ -86,3 +86,17 @@ def by_exponentiating(s: Simplifier, term: Node) -> None:
                 s.proof.lemma(f"trig.{atom.op}-range", **dict(zip("yx", atom.args, strict=False)))
         s.proof.lemma("trig.full-turn", t=whole)
     s.proof.step("combine", says("==", term, ZERO), [], [[[whole, (ratio * s.number(whole) ** -1).term()]]])
+
+
+def by_square_root(s: Simplifier, term: Node) -> None:
+    """The term is zero if it says that a square root is a number which has that square, and is positive."""
+    top = s.ring.current(s.number(term).top)
+    for root in s.ring.atoms_of(top):
+        if root.free and root.op == "pow" and root.args[1] is HALF:
+            factor, rest = divmod(top, s.ring.atom(root).top)
+            if rest and s.evident("a != 0", a=s.ring.polynomial_term(factor)):
+                value = s.ring.quotient(-rest, factor).term()
+                if s.evident("b >= 0", b=value):
+                    s.proof.rewrite(*s.proof.lemma("power.square-root", a=root.args[0], b=value))
+                    return
+    raise Stuck

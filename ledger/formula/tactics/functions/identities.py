@@ -6,9 +6,14 @@ from ledger.formula.effort import Exhausted
 from ledger.formula.kernel.context import gap
 from ledger.formula.kernel.rules import HOLE
 from ledger.formula.kernel.values import has_value
-from ledger.formula.language.terms import FALSE, ZERO, Node, any_of, call, negation, says, sym, walk
+from ledger.formula.language.terms import FALSE, ZERO, Node, any_of, call, literal, negation, says, sym, walk
 from ledger.formula.tactics.functions import angles, factorials, families, integers, parts, powers
-from ledger.formula.tactics.functions.dependence import by_annihilator, by_exponentiating, may_be_zero
+from ledger.formula.tactics.functions.dependence import (
+    by_annihilator,
+    by_exponentiating,
+    by_square_root,
+    may_be_zero,
+)
 from ledger.formula.tactics.functions.simplifier import Simplifier, joined
 from ledger.formula.tactics.logic import either_way, outer_parts, relations, take_whole_steps
 from ledger.formula.tactics.proof import Effort, Proof, Stuck, solve
@@ -173,8 +178,18 @@ def _is_settled(s: Simplifier) -> bool:
             claim,
             lambda inner, _, finish=finish: finish(Simplifier(inner, []), difference),  # type: ignore[misc]
         )
-        for finish in (by_annihilator, by_exponentiating, integers.by_divisibility)
+        for finish in (by_annihilator, by_exponentiating, by_square_root, integers.by_divisibility)
     )
+
+
+def by_nonzero_parts(proof: Proof, claim: Node) -> None:
+    """A root is not zero if its base is not, and a hyperbolic function may show its sign once written out."""
+    proof.ensure_value(claim)
+    for part in outer_parts(claim):
+        if part.op == "pow" and part.args[1].op == "num" and literal(part.args[1]) is None:
+            proof.show(says("!=", part.args[0], ZERO), Effort.LIGHT)
+    if not proof.holds(claim):
+        Simplifier(proof, [gap(claim)]).run(joined(angles.HYPERBOLIC, {"exp": powers.LAWS["exp"]}))
 
 
 def by_vanishing(proof: Proof, claim: Node) -> None:

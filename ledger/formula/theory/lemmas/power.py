@@ -20,6 +20,7 @@ LEMMAS = (
           given=f"integer(y) or {_KEEPS_BRANCH}; defined"),
     lemma("power.of-reciprocal", "b x: complex", "(1/b)**x == 1/b**x", given=f"b != 0; {_OFF_CUT}"),
     lemma("power.of-exp", "a x: complex", "exp(a)**x == exp(a*x)", given=f"integer(x) or {_IN_STRIP}"),
+    lemma("power.square-root", "a b: complex", "sqrt(a) == b", given="b >= 0 or re(b) > 0; b**2 == a"),
     lemma("power.of-one", "x: complex", "1**x == 1"),
     lemma("power.of-zero", "x: complex", "0**x == 0", given="x > 0 or re(x) > 0"),
     lemma("power.even", "n: integer", "(-1)**(2*n) == 1"),

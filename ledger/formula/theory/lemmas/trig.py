@@ -39,6 +39,7 @@ LEMMAS = (
     lemma("trig.asin-of-sin", _ANGLE, "asin(z) == t", given="-pi/2 <= t <= pi/2; z == sin(t)"),
     lemma("trig.acos-of-cos", _ANGLE, "acos(z) == t", given="0 <= t <= pi; z == cos(t)"),
     lemma("trig.atan-of-tan", _ANGLE, "atan(z) == t", given="-pi/2 < t < pi/2; z*cos(t) == sin(t)"),
+    lemma("trig.acosh-of-cosh", _ANGLE, "acosh(z) == Abs(t)", given="z == cosh(t)"),
     lemma("trig.exp-of-atan", _Z, "exp(I*atan(z)) == (1 + I*z)/sqrt(1 + z**2)", given="1 + z**2 != 0"),
     lemma("trig.atan-of-reciprocal", _Z, "atan(z) + atan(1/z) == pi/2", given="z > 0 or re(z) > 0"),
     lemma("trig.atan-range", "y: real", "-pi/2 < atan(y)", "atan(y) < pi/2"),
