@@ -207,6 +207,12 @@ def compares_parts(proof: Proof, claim: Node) -> bool:
     return compares(proof, claim) and mentions("re", facts=claim is FALSE)(proof, claim)
 
 
+def separates_functions(_: Proof, claim: Node) -> bool:
+    return claim.op == "!=" and any(
+        node is HALF or node.op in ("sinh", "cosh", "tanh") for node in walk(claim)
+    )
+
+
 def separates_complex_numbers(proof: Proof, claim: Node) -> bool:
     return (
         claim.op == "!="
@@ -266,6 +272,8 @@ METHODS = (
     Method("sums:write_out_entries", "", QUICK, relates_entries, prepares=True),
     Method("linear:by_linear_combination", "combining the hypotheses", LIGHT, was_prepared,
            (30_000, 60_000, 400_000)),
+    Method("functions.identities:by_nonzero_parts", "", LIGHT, separates_functions,
+           (30_000, 30_000, 100_000)),
     Method("functions.identities:by_vanishing", "", LIGHT, once("vanishing", separates_complex_numbers),
            (15_000, 30_000, 100_000)),
     Method("matrices.norms:by_norm_bounds", "bounds on norms", QUICK, once("norms", bounds_norms),
