@@ -6,7 +6,7 @@ from ledger.formula.effort import Unknown
 from ledger.formula.kernel.enclosure import enclose
 from ledger.formula.kernel.rational import rational_term
 from ledger.formula.language.meaning import build
-from ledger.formula.language.terms import IMAGINARY, PI, Node, call, div, mul, num, sub
+from ledger.formula.language.terms import IMAGINARY, PI, Node, div, mul, num, sub
 from ledger.formula.tactics.functions.powers import as_multiple, halves, total
 from ledger.formula.tactics.functions.simplifier import Laws, Simplifier, by_lemmas, joined
 
@@ -74,10 +74,11 @@ def _reciprocal(s: Simplifier, atom: Node) -> bool:
 def _exp_of_atan(s: Simplifier, atom: Node) -> bool:
     (x,) = atom.args
     for angle in s.number(x).atoms():
-        count = s.rational(div(x, mul(IMAGINARY, angle))) if angle.op == "atan" else None
+        count = s.rational(div(x, mul(IMAGINARY, angle))) if angle.op in ("atan", "atan2") else None
         if count == 1:
             s.note_value(angle)
-            return s.use(atom, "trig.exp-of-atan", z=angle.args[0])
+            values = dict(zip("z" if angle.op == "atan" else "yx", angle.args, strict=True))
+            return s.use(atom, f"trig.exp-of-{angle.op}", **values)
         if count and count.q == 1:
             return s.use(atom, "power.exp-of-multiple", n=count, x=mul(IMAGINARY, angle))
     return False
@@ -91,14 +92,12 @@ def _off_zero(s: Simplifier, atom: Node) -> bool:
 def _addition(s: Simplifier, atom: Node) -> bool:
     (x,) = atom.args
     two = halves(s, x)
-    others = [other.args[0] for other in s.atoms if other.op in ("sin", "cos")]
-    if not two and (multiple := as_multiple(s, x, others)) and 1 < multiple[0] <= _MOST_EXPANDED:
+    others = [other.args[0] for other in s.atoms if other.op in ("sin", "cos")] + [s.summands(x)[0][1]]
+    if not two and (multiple := as_multiple(s, x, others)) and x.free and 1 < multiple[0] <= _MOST_EXPANDED:
         two = sub(x, multiple[1]), multiple[1]
     if two:
         return s.use(atom, f"trig.{atom.op}-of-sum", a=two[0], b=two[1])
-    if atom.op == "sin" or atom not in s.number(call("pow", atom, num(2))).atoms():
-        return False
-    return s.replace(atom, *s.cite("trig.pythagoras", z=x))
+    return s.relate("trig.pythagoras", z=x)
 
 
 LAWS: Laws = joined(

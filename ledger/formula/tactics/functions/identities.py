@@ -1,12 +1,13 @@
 """The tactics that use the laws of the named functions."""
 
+from contextlib import suppress
 from itertools import accumulate
 
 from ledger.formula.effort import Exhausted
 from ledger.formula.kernel.context import gap
 from ledger.formula.kernel.rules import HOLE
 from ledger.formula.kernel.values import has_value
-from ledger.formula.language.terms import FALSE, ZERO, Node, any_of, call, literal, negation, says, sym, walk
+from ledger.formula.language.terms import FALSE, ORDERS, ZERO, Node, any_of, call, literal, negation, says, sym, walk
 from ledger.formula.tactics.functions import angles, factorials, families, integers, parts, powers
 from ledger.formula.tactics.functions.dependence import (
     by_annihilator,
@@ -42,10 +43,9 @@ def simplify(proof: Proof, *terms: Node) -> bool:
     Terms that are to be compared go in one call. Returns whether any normal form has changed.
     """
     s = Simplifier(proof, [term for term in terms if proof.holds(has_value(term))])
+    equations = (fact for fact in relations(proof) if fact.op == "==")
+    angles_are_tied = any(part.op in ("sin", "cos", "tan") and part.free for part in walk(*equations))
     changed = s.run(_BASIC)
-    angles_are_tied = any(
-        part.op in ("sin", "cos", "tan") and part.free for part in walk(*_hypotheses(proof))
-    )
     further = joined(_FOR_ORDERS, angles.ADDITION) if angles_are_tied else _FOR_ORDERS
     return (any(atom.op in further for atom in s.atoms) and s.run(joined(_BASIC, further))) or changed
 
@@ -53,17 +53,15 @@ def simplify(proof: Proof, *terms: Node) -> bool:
 def simplify_for(proof: Proof, claim: Node) -> bool:
     """Simplify the claim and the known relations, for the tactics that come after."""
     proof.ensure_value(claim)
-    normal, known = proof.context.normal, len(proof.context.facts)
-    _take_logarithms(proof, claim)
-    terms = [gap(relation) for relation in (claim, *relations(proof)) if relation is not FALSE]
-    try:
-        with proof.limited(_MOST_WORK):
-            if claim.op != "==":
-                integers.bound_divisors(proof, claim)
-            bounded = len(proof.context.facts) > known
-            return simplify(proof, *(term for term in terms if normal.number(term))) or bounded
-    except (Exhausted, RecursionError):
-        return True  # the steps that it did make stand
+    known = len(proof.context.facts)
+    with suppress(Exhausted, RecursionError), proof.limited(_MOST_WORK):  # the steps that it did make stand
+        _take_logarithms(proof, claim)
+        if claim.op in ORDERS:
+            parts.state_bounds(Simplifier(proof, []), claim)
+            integers.state_bounds(Simplifier(proof, []), claim)
+        terms = [gap(relation) for relation in (claim, *relations(proof)) if relation is not FALSE]
+        simplify(proof, *terms)
+    return len(proof.context.facts) > known
 
 
 def simplify_parts(proof: Proof, claim: Node) -> bool:
@@ -90,7 +88,7 @@ def _hypotheses(proof: Proof) -> list[Node]:
 
 
 def _take_logarithms(proof: Proof, claim: Node) -> None:
-    """Of known equations between positive products, if they have unknown exponents or logarithms are about."""
+    """Of equations between positive products, where they have unknown exponents or the claim has logs."""
     logs = [part for part in outer_parts(claim) if part.op == "log"]
     for fact in _hypotheses(proof):
         is_wanted = any(

@@ -192,11 +192,11 @@ def by_divisibility(s: Simplifier, term: Node) -> None:
             s.proof.rewrite(*s.proof.lemma("order.abs-nonnegative", a=unit))
 
 
-def bound_divisors(proof: Proof, claim: Node) -> None:
+def state_bounds(s: Simplifier, claim: Node) -> None:
     """State that a gcd is at most its arguments, and an lcm at least, where that is known to be so."""
     for part in outer_parts(claim):
         for arg in part.args if part.op in ("gcd", "lcm") else ():
-            proof.try_lemma(f"integer.{part.op}-size", a=arg, b=part.args[part.args[0] is arg])
+            s.cite(f"integer.{part.op}-size", a=arg, b=part.args[part.args[0] is arg])
 
 
 # Residues

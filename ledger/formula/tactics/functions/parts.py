@@ -5,6 +5,7 @@ from ledger.formula.kernel.rational import rational_term
 from ledger.formula.language.terms import IMAGINARY, MINUS_ONE, ONE, Node, call, div, mul, num, sub
 from ledger.formula.tactics.functions.powers import factors, halves, square_of_abs, without
 from ledger.formula.tactics.functions.simplifier import Laws, Simplifier
+from ledger.formula.tactics.logic import outer_parts
 from ledger.formula.theory.lemmas import lemma_named
 
 
@@ -61,6 +62,8 @@ def _modulus(s: Simplifier, atom: Node) -> bool:
     inner = s.atom_of(z)
     if inner and inner.op == "exp":
         return s.use(atom, "complex.abs-of-exp", z=inner.args[0])
+    if inner and inner.op in ("sin", "cos", "sinh", "cosh"):
+        return _cartesian(s, atom)
     if inner and inner.op == "pow":
         b, x = inner.args
         if _is_real(s, x):
@@ -125,6 +128,17 @@ def _conjugate_logs(s: Simplifier, atom: Node) -> bool:
     if z.op == "sym" and len([other for other in s.siblings(atom, 0) if not _is_real(s, other)]) > 1:
         s.relate("complex.mirror-log", z=z)
     return False
+
+
+def state_bounds(s: Simplifier, claim: Node) -> None:
+    """The triangle inequality for each complex sum, and the range of each argument."""
+    for part in outer_parts(claim):
+        if part.op == "Abs" and not _is_real(s, part.args[0]) and (two := halves(s, part.args[0])):
+            s.cite("complex.triangle", a=two[0], b=two[1])
+        elif part.op == "log" and not _is_real(s, part):
+            s.cite("complex.arg-range", z=part.args[0])
+        elif part.op == "atan2":
+            s.cite("trig.atan2-range", y=part.args[0], x=part.args[1])
 
 
 LAWS: Laws = {"re": [_real_part], "Abs": [_complex_modulus]}

@@ -222,7 +222,7 @@ def without(s: Simplifier, term: Node, piece: Node) -> Node | None:
 
 
 def _dependent_bases(s: Simplifier, atom: Node) -> bool:
-    """Of two bases whose product or quotient is a constant, such as sqrt(2) + 1 and sqrt(2) - 1, one is enough."""
+    """Of two bases whose product or quotient is constant, like sqrt(2) + 1 and sqrt(2) - 1, one will do."""
     b, *exponent = atom.args
     for a in (other.args[0] for other in s.atoms if other.op == atom.op):
         if s.ring.rank(a) < s.ring.rank(b) and "num" not in (a.op, b.op):

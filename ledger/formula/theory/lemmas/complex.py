@@ -31,6 +31,8 @@ LEMMAS = (
     lemma("complex.abs-of-power", "z: complex; x: real", "Abs(z**x) == Abs(z)**x", given="z != 0 or x >= 0"),
     lemma("complex.abs-of-exp", _Z, "Abs(exp(z)) == exp(re(z))"),
     lemma("complex.abs-of-any-power", _TWO, "Abs(a**b) == exp(re(b*log(a)))", given="a != 0"),
+    lemma("complex.triangle", _TWO, "Abs(a + b) <= Abs(a) + Abs(b)"),
+    lemma("complex.arg-range", _Z, "-pi < arg(z)", "arg(z) <= pi", given="z != 0"),
     lemma("complex.sign", _Z, "sign(z) == z/Abs(z)", given="z != 0"),
     lemma("complex.mirror-pow", "z a: complex", "re(z**a) == (z**a + conjugate(z)**conjugate(a))/2",
           given=f"z != 0; {_OFF_CUT}"),

@@ -42,6 +42,7 @@ LEMMAS = (
           given=f"{_divides('a', 'c')} or {_divides('b', 'c')}"),
     lemma("integer.divides-lcm", _THREE, _divides("a", "lcm(b, c)"),
           given=f"{_divides('a', 'b')} or {_divides('a', 'c')}"),
-    lemma("integer.antisymmetry", _TWO, "Abs(a) == Abs(b)", given=f"{_divides('a', 'b')}; {_divides('b', 'a')}"),
+    lemma("integer.antisymmetry", _TWO, "Abs(a) == Abs(b)",
+          given=f"{_divides('a', 'b')}; {_divides('b', 'a')}"),
 )
 # fmt: on

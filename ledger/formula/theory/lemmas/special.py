@@ -65,7 +65,7 @@ LEMMAS = (
     lemma("special.elliptic-e-at-one", "", "elliptic_e(1) == 1"),
     lemma("special.elliptic-k-at-half", "", "elliptic_k(1/2) == gamma(1/4)**2/(4*sqrt(pi))"),
     lemma("special.legendre-relation", _Z,
-          "elliptic_e(z)*elliptic_k(1 - z) + elliptic_e(1 - z)*elliptic_k(z) - elliptic_k(z)*elliptic_k(1 - z)"
+          "(elliptic_e(z) - elliptic_k(z))*elliptic_k(1 - z) + elliptic_e(1 - z)*elliptic_k(z)"
           " == pi/2", given="z != 0; z != 1"),
     lemma("special.elliptic-k-imaginary", _Z, "elliptic_k(z) == elliptic_k(z/(z - 1))/sqrt(1 - z)",
           given="z < 1"),

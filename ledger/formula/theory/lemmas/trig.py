@@ -28,7 +28,7 @@ LEMMAS = (
     # Angles
     lemma("trig.sin-of-sum", _TWO, "sin(a + b) == sin(a)*cos(b) + cos(a)*sin(b)"),
     lemma("trig.cos-of-sum", _TWO, "cos(a + b) == cos(a)*cos(b) - sin(a)*sin(b)"),
-    lemma("trig.pythagoras", _Z, "cos(z)**2 == 1 - sin(z)**2"),
+    lemma("trig.pythagoras", _Z, "sin(z)**2 + cos(z)**2 == 1"),
     lemma("trig.sin-odd", _Z, "sin(-z) == -sin(z)"),
     lemma("trig.cos-even", _Z, "cos(-z) == cos(z)"),
     lemma("trig.sinc-even", _Z, "sinc(-z) == sinc(z)"),
@@ -41,11 +41,14 @@ LEMMAS = (
     lemma("trig.atan-of-tan", _ANGLE, "atan(z) == t", given="-pi/2 < t < pi/2; z*cos(t) == sin(t)"),
     lemma("trig.acosh-of-cosh", _ANGLE, "acosh(z) == Abs(t)", given="z == cosh(t)"),
     lemma("trig.exp-of-atan", _Z, "exp(I*atan(z)) == (1 + I*z)/sqrt(1 + z**2)", given="1 + z**2 != 0"),
+    lemma("trig.exp-of-atan2", "x y: real", "exp(I*atan2(y, x)) == (x + I*y)/sqrt(x**2 + y**2)",
+          given="x != 0 or y != 0"),
     lemma("trig.atan-of-reciprocal", _Z, "atan(z) + atan(1/z) == pi/2", given="z > 0 or re(z) > 0"),
     lemma("trig.atan-range", "y: real", "-pi/2 < atan(y)", "atan(y) < pi/2"),
     lemma("trig.asin-range", "y: real", "-pi/2 <= asin(y)", "asin(y) <= pi/2", given="-1 <= y <= 1"),
     lemma("trig.acos-range", "y: real", "0 <= acos(y)", "acos(y) <= pi", given="-1 <= y <= 1"),
-    lemma("trig.atan2-range", "y x: real", "-pi < atan2(y, x)", "atan2(y, x) <= pi", given="x != 0 or y != 0"),
+    lemma("trig.atan2-range", "y x: real", "-pi < atan2(y, x)", "atan2(y, x) <= pi",
+          given="x != 0 or y != 0"),
     lemma("trig.full-turn", "t: real", "t == 0", given="-2*pi < t < 2*pi; exp(I*t) == 1"),
 )
 # fmt: on
