@@ -7,7 +7,19 @@ from ledger.formula.effort import Exhausted
 from ledger.formula.kernel.context import gap
 from ledger.formula.kernel.rules import HOLE
 from ledger.formula.kernel.values import has_value
-from ledger.formula.language.terms import FALSE, ORDERS, ZERO, Node, any_of, call, literal, negation, says, sym, walk
+from ledger.formula.language.terms import (
+    FALSE,
+    ORDERS,
+    ZERO,
+    Node,
+    any_of,
+    call,
+    literal,
+    negation,
+    says,
+    sym,
+    walk,
+)
 from ledger.formula.tactics.functions import angles, factorials, families, integers, parts, powers
 from ledger.formula.tactics.functions.dependence import (
     by_annihilator,
