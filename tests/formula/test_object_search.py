@@ -50,12 +50,12 @@ def sample(truth, step):
 
 
 def test_false_textbook_statements_are_refuted():
-    found = [bool(searched(false)[1]) for false in sample(False, 5)]
+    found = [bool(searched(false)[1]) for false in sample(False, 7)]
     assert sum(found) >= 0.9 * len(found)
 
 
 def test_true_textbook_statements_hold():
-    assert all(holds(true) for true in sample(True, 19))
+    assert all(holds(true) for true in sample(True, 23))
 
 
 def test_a_witness_has_the_least_size_and_small_entries():
@@ -160,3 +160,12 @@ def test_the_scope_gives_the_sizes_tried():
 def test_an_oversized_problem_is_inconclusive():
     decision = decide(statement("A B: pd(900)", "det(A + B) >= 2*det(A)"))
     assert decision.outcome == "inconclusive" and "work limit" in decision.message
+
+
+def test_a_bound_on_the_values_at_every_step_is_met_only_by_a_function_that_stays_above_it():
+    kinds = "n: size; B: real; f: smooth(n, 1); x: sequence(vector(n))"
+    given = "ForAll(x[k + 1] == x[k] - grad(f, x[k]) and f(x[k]) >= B, (k, 0, oo))"
+    assert holds(
+        statement(kinds, "f(x[0]) - norm(grad(f, x[0]))**2/2 - norm(grad(f, x[1]))**2/2 >= B", given)
+    )
+    assert witness(kinds, "f(x[0]) - norm(grad(f, x[0]))**2 >= B", given)

@@ -68,6 +68,10 @@ class Landscape:
         self.low, self.high = (by_column([role.value[end] for role in roles], float) for end in (0, 1))
         constants = {name for name, symbol in plan.symbols.items() if symbol.domain}
         self.is_constant = by_column([key.symbol in constants for key in self.slots], bool)
+        self.off_diagonal = np.zeros(self.width, dtype=bool)
+        for slot in self.slots.values():
+            if len(slot.shape) == 2:
+                self.off_diagonal[slot.columns] = np.eye(slot.shape[0], slot.shape[1]).ravel() == 0
         # The first column of each one's block, and of its family: the like blocks of a symbol at every index.
         self.block = by_column([slot.columns.start for slot in self.slots.values()], int)
         firsts = {(key.symbol, key.part): slot.columns.start for key, slot in reversed(self.slots.items())}
@@ -142,6 +146,7 @@ class Landscape:
             rows,
         )
         rows = np.where(draw.random(shape) < by(self.family) ** 4 * order, 0, rows)
+        rows = np.where(self.off_diagonal & (by(self.block) < order * 0.4), 0, rows)
         wide = np.where(draw.random((count, 1)) < 0.5, by(self.family), draw.random(shape))
         sizes = 10 ** np.round((wide - 0.5) * 7 * order * (draw.random((count, 1)) < 0.6))
         rows = np.where(roles[Role.FREE], rows, np.abs(rows)) * sizes

@@ -72,7 +72,9 @@ class Cell:
                         alone = len(factor) == 1 or all(
                             place >= 0 for term in (*exponent, *factor) for place in term
                         )
-                        nonzero = any(not isinstance(c, Symbolic) and ar.is_nonzero(c) for c in factor.values())
+                        nonzero = any(
+                            not isinstance(c, Symbolic) and ar.is_nonzero(c) for c in factor.values()
+                        )
                         if len(parts) > 1 or not (alone and nonzero):
                             raise Unknown("a mean may be infinite") from None
                         raise

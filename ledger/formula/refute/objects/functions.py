@@ -58,6 +58,14 @@ class Function:
         if "lipschitz" in self.classes and "strong" in self.classes:
             yield -self.classes["strong"]  # no strongly convex function is Lipschitz on the whole space
 
+    def least_value(self) -> Data:
+        """Its minimum, if that is known."""
+        return None
+
+    def extreme_slopes(self) -> Data:
+        """Rows, if some are known, between whose entries those of every gradient lie."""
+        return None
+
     def curvatures(self) -> tuple[Data, Data]:
         most = self.classes.get("smooth")
         least = self.classes.get("strong", self.classes.get("convex"))
@@ -95,26 +103,52 @@ class Separable(Function):
             return slack if least is None else spread(least) + slack
         return spread(least) + spread(most - least) * self.take(where, Role.SHARE, (self.size,))
 
-    def first_jet(self, x: Data, key: Hashable) -> tuple[Data, Data]:
-        y, outside, tilt = self.moved(x), self._curvature("outside"), self.tilt()
+    def _pieces(self, like: Data) -> tuple[Data, ...]:
+        """For each part: its slope at 0, its curvatures outside and inside, and the ends of its interval."""
+        outside, tilt = self._curvature("outside"), self.tilt()
         regular = "regular" in self.classes
         if "lipschitz" in self.classes:
             outside, tilt = 0 * outside, self.within(tilt, 1) * int(regular)
-        value, slope = outside * y * y * _half(x) + tilt * y, outside * y + tilt
-        if not regular:
-            if "lipschitz" in self.classes:
-                most = spread(self.classes["smooth"])
-                most = most + constant(most == 0, exact=is_exact(x))
-                high = abs(self.within(self.take("reach", Role.FREE, (self.size,)), 1)) / most
-                low = -high
-            else:
-                low = self.take("start", Role.FREE, (self.size,))
-                high = low + self.take("width", Role.SLACK, (self.size,))
-            here, origin = (smaller(larger(at, low), high) for at in (y, 0 * low))
-            change = self._curvature("inside") - outside
-            value = value + change * (here - origin) * (y - (here + origin) * _half(x))
-            slope = slope + change * (here - origin)
-        return value.sum(-1) + self.level(), slope
+        if regular:
+            return tilt, outside, outside, 0 * tilt, 0 * tilt
+        if "lipschitz" in self.classes:
+            most = spread(self.classes["smooth"])
+            most = most + constant(most == 0, exact=is_exact(like))
+            high = abs(self.within(self.take("reach", Role.FREE, (self.size,)), 1)) / most
+            low = -high
+        else:
+            low = self.take("start", Role.FREE, (self.size,))
+            high = low + self.take("width", Role.SLACK, (self.size,))
+        return tilt, outside, self._curvature("inside"), low, high
+
+    def _parts(self, y: Data) -> tuple[Data, Data]:
+        """The value and the slope of each part."""
+        tilt, outside, inside, low, high = self._pieces(y)
+        value, slope = outside * y * y * _half(y) + tilt * y, outside * y + tilt
+        if inside is outside:
+            return value, slope
+        here, origin = (smaller(larger(at, low), high) for at in (y, 0 * low))
+        change = (inside - outside) * (here - origin)
+        return value + change * (y - (here + origin) * _half(y)), slope + change
+
+    def first_jet(self, x: Data, key: Hashable) -> tuple[Data, Data]:
+        values, slopes = self._parts(self.moved(x))
+        return values.sum(-1) + self.level(), slopes
+
+    def least_value(self) -> Data:
+        _, outside, inside, low, high = self._pieces(self.level())
+        left, right = self._parts(low)[1], self._parts(high)[1]
+        if not is_rational(np.array([outside, inside, left, right])):
+            return None
+        if not ((outside > 0) | (outside == 0) & (left <= 0) & (right >= 0)).all():
+            return None
+        pieces = ((low, left, outside), (low, left, inside), (high, right, outside))
+        flats = [end - slope / np.where(bend == 0, fmpq(1), bend) for end, slope, bend in pieces]
+        return np.min([self._parts(y)[0] for y in (low, high, *flats)], 0).sum() + self.level()
+
+    def extreme_slopes(self) -> Data:
+        _, outside, _, low, high = self._pieces(self.level())
+        return np.array([self._parts(low)[1], self._parts(high)[1]]) if (outside == 0).all() else None
 
 
 class Faceted(Function):
@@ -146,6 +180,9 @@ class Faceted(Function):
             height, slope = heights.max(-1), (spread(chosen) * slopes).sum(-2)
         value = height + curvature * inner(y, y) * _half(x) + self.level()
         return value, slope + spread(curvature) * y
+
+    def least_value(self) -> Data:
+        return None if self.centre is None else self.level()
 
 
 class Table(Function):

@@ -90,6 +90,7 @@ class Rationals:
 class Slot(NamedTuple):
     role: Role
     columns: slice
+    shape: tuple[int, ...]
 
 
 class Batch:
@@ -113,7 +114,7 @@ class Batch:
 
     def take(self, key: Key, role: Role, shape: tuple[int, ...] = ()) -> Data:
         if self.rows is None:
-            self.slots.setdefault(key, Slot(role, slice(self.width, self.width + prod(shape))))
+            self.slots.setdefault(key, Slot(role, slice(self.width, self.width + prod(shape)), shape))
             return np.full((1, *shape), 0.5)
         if key not in self.slots:
             raise Unknown("the parameters depend on the point")

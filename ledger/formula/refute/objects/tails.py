@@ -14,11 +14,11 @@ import numpy as np
 from flint import fmpq
 
 from ledger.formula.effort import Exhausted, Unknown
-from ledger.formula.language.terms import Node, infinite, walk
-from ledger.formula.refute.objects.arrays import Data, Symbolic, entries, is_symbolic, signs
+from ledger.formula.language.terms import NUMBER, Node, infinite, walk
+from ledger.formula.refute.objects.arrays import Data, Symbolic, entries, is_rational, is_symbolic, signs
 from ledger.formula.refute.objects.exact import ExactFrame
 from ledger.formula.refute.objects.frames import JETS
-from ledger.formula.refute.objects.patterns import has_series, is_endless, shift
+from ledger.formula.refute.objects.patterns import has_series, is_endless, is_norm, shift
 from ledger.formula.refute.objects.points import Point
 from ledger.formula.refute.objects.ratios import Ratio, Unknowns
 from ledger.formula.refute.objects.recipes import Bound
@@ -102,7 +102,27 @@ class _TailFrame(ExactFrame):
         varying = next((entry for entry in entries(argument) if isinstance(entry, Ratio)), None)
         if varying is None or JETS[node.op] > 1:
             return super().jet(node)
-        return varying.unknowns.anything(self.point.extent(node))
+        function, unknowns = self.value(node.args[0]), varying.unknowns
+        self.point.budget.spend(200 * function.size)
+        if node.shape == NUMBER and (least := function.least_value()) is not None:
+            return least + unknowns.fresh("nonnegative")
+        if node.op == "grad" and (rows := function.extreme_slopes()) is not None and is_rational(rows):
+            ends = zip(rows.min(0), rows.max(0), strict=True)
+            return np.array(
+                [unknowns.towards(low, high + (high - low) / 64) for low, high in ends], dtype=object
+            )
+        return unknowns.anything(self.point.extent(node))
+
+    def _relation(self, relation: str, left: Node, right: Node) -> Truth:
+        """A norm is compared by its square, which stays a rational function."""
+        if (
+            relation in ("<", "<=")
+            and is_norm(left)
+            and not infinite(right)
+            and -1 not in signs(bound := self.value(right))
+        ):
+            return compared(self.value(left.args[0]), relation, bound * bound)
+        return super()._relation(relation, left, right)
 
 
 def _attempt_of(frame: _TailFrame) -> "_Attempt":
