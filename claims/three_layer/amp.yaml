@@ -1,4 +1,9 @@
 paper: Three-layer learning
+let:
+  S: G @ G.T
+  Psi: S**((a - 1)/2) @ G
+  DPsi(X): Differential(Psi, G, X)
+  right(u, s): G.T @ u/s  # the right singular vector that goes with the left one u, for the singular value s
 claims:
   - id: amp.state-evolution
     title: AMP follows state evolution
@@ -36,11 +41,46 @@ claims:
     note: >
       This trace gives the Onsager term of amp.nonseparable, where a Gaussian matrix couples all $mn$ entries.
     scope: >
-      Checked to eight digits against finite differences, on wide, tall and square matrices of rank three,
-      with distinct and with repeated singular values, at a = 0, 1/7, 1/3 and 1.
+      Proved at every size and for every real a, term by term. The trace is the sum of ⟨X, DΦ[X]⟩ over the orthonormal
+      basis X = u vᵀ of left and right singular vectors, and muon.radial gives DΦ from DΨ. The four formulas give each
+      term: for a matching pair, which alone has a radial part; for the n − m vectors v in the kernel of G; and for two
+      different pairs, with distinct and with equal singular values. The bracket is the sum of these terms, a step
+      that the kernel does not check. The library's sum is checked to eight digits against finite differences, on wide,
+      tall and square matrices of rank three, with distinct and with repeated singular values, at a = 0, 1/7, 1/3 and 1.
     uses: [muon.frechet, muon.radial]
-    check: checks.three_layer.amp.symmetric:divergence
-    crosscheck: checks.three_layer.amendments:loewner_share
+    check:
+      - for: {m: size, n: size, a: real, G: 'matrix(m, n)', u: vector(m), s: positive}
+        let:
+          X: outer(u, right(u, s))
+        given: [det(S) != 0, norm(u) == 1, S @ u == s**2*u]
+        formula:
+          - dot(X, X) == 1
+          - dot(X, Psi) == s**a
+          - DPsi(X) == a*s**(a - 1)*X
+      - for: {m: size, n: size, a: real, G: 'matrix(m, n)', u: vector(m), v: vector(n), s: positive}
+        let:
+          X: outer(u, v)
+        given: [det(S) != 0, norm(u) == 1, S @ u == s**2*u, norm(v) == 1, G @ v == 0]
+        formula:
+          - dot(X, Psi) == 0
+          - DPsi(X) == s**a/s*X
+      - for: {m: size, n: size, a: real, G: 'matrix(m, n)', u: vector(m), x: vector(m), s: positive, t: positive}
+        let:
+          X: outer(u, right(x, t))
+        given: [det(S) != 0, norm(u) == 1, norm(x) == 1, 'dot(u, x) == 0', S @ u == s**2*u, S @ x == t**2*x, s != t]
+        formula:
+          - dot(X, Psi) == 0
+          - dot(X, DPsi(X)) == (s*s**a - t*t**a)/(s**2 - t**2)
+      - for: {m: size, n: size, a: real, G: 'matrix(m, n)', u: vector(m), x: vector(m), s: positive}
+        let:
+          X: outer(u, right(x, s))
+        given: [det(S) != 0, norm(u) == 1, norm(x) == 1, 'dot(u, x) == 0', S @ u == s**2*u, S @ x == s**2*x]
+        formula:
+          - dot(X, Psi) == 0
+          - dot(X, DPsi(X)) == (a + 1)/2*s**(a - 1)
+    crosscheck:
+      - checks.three_layer.amp.symmetric:divergence
+      - checks.three_layer.amendments:loewner_share
 
   - id: amp.nonseparable
     title: State evolution with a nonseparable denoiser

@@ -244,35 +244,43 @@ claims:
     scope: >
       Proved for matrices of every size. The rows of D^½J are split into those of lower degree, those of degree r and
       those of higher degree, with a zero row if there are none. Π is any orthogonal projector, H any symmetric matrix,
-      and Q any orthonormal columns in the range of S, so that Qᵀ = XS. When they span it, the least eigenvalue of QᵀSQ is λ⁺.
-      The crosschecks test that the library's sectors meet these hypotheses, and compare its numbers with exact
-      elimination up to (k, m, p) = (4, 4, 3) and on ill-conditioned sectors at the experiment's (4, 6, 3).
-      It bounds curvature on one subspace at one point, and says nothing of a trajectory.
+      and Q any orthonormal columns in the range of S, so that Qᵀ = XS. The second formula shows that, if they span the
+      range, each eigenvalue of QᵀSQ is a positive eigenvalue of S, and so at least λ⁺. The crosschecks test that the
+      library's sectors meet these hypotheses, and compare its numbers with exact elimination up to
+      (k, m, p) = (4, 4, 3) and on ill-conditioned sectors at the experiment's (4, 6, 3). It bounds curvature on one
+      subspace at one point, and says nothing of a trajectory.
     uses: [hermite.hessian-split, hermite.schur-psd]
     check:
-      for:
-        d: size
-        k: size
-        a: size
-        b: size
-        c: size
-        M_below: matrix(a, d)
-        M_r: matrix(b, d)
-        M_above: matrix(c, d)
-        Pi: symmetric(d)
-        H: symmetric(d)
-        Q: matrix(d, k)
-        X: matrix(k, d)
-      let:
-        S: (M_r @ Pi).T @ (M_r @ Pi)
-        hessian_R: M_below.T @ M_below + M_r.T @ M_r + M_above.T @ M_above + H
-        lambda_plus: lambda_min(Q.T @ S @ Q)
-        rho: opnorm(Q.T @ H @ Q)
-      given: [Pi @ Pi == Pi, Q.T @ Q == eye(k), Q.T == X @ S]
-      formula:
-        - Pi @ Q == Q
-        - Q.T @ hessian_R @ Q >> Q.T @ S @ Q + Q.T @ H @ Q
-        - lambda_min(Q.T @ hessian_R @ Q) >= lambda_plus - rho
+      - for:
+          d: size
+          k: size
+          a: size
+          b: size
+          c: size
+          M_below: matrix(a, d)
+          M_r: matrix(b, d)
+          M_above: matrix(c, d)
+          Pi: symmetric(d)
+          H: symmetric(d)
+          Q: matrix(d, k)
+          X: matrix(k, d)
+        let:
+          S: (M_r @ Pi).T @ (M_r @ Pi)
+          hessian_R: M_below.T @ M_below + M_r.T @ M_r + M_above.T @ M_above + H
+          lambda_plus: lambda_min(Q.T @ S @ Q)
+          rho: opnorm(Q.T @ H @ Q)
+        given: [Pi @ Pi == Pi, Q.T @ Q == eye(k), Q.T == X @ S]
+        formula:
+          - Pi @ Q == Q
+          - Q.T @ hessian_R @ Q >> Q.T @ S @ Q + Q.T @ H @ Q
+          - lambda_min(Q.T @ hessian_R @ Q) >= lambda_plus - rho
+      - for: {d: size, k: size, S: psd(d), Q: 'matrix(d, k)', X: 'matrix(k, d)', y: vector(k), mu: real}
+        given: [Q.T @ Q == eye(k), Q.T == X @ S, Q @ Q.T @ S == S, norm(y) == 1, Q.T @ S @ Q @ y == mu*y]
+        formula:
+          - S @ Q @ y == mu*Q @ y
+          - mu == dot(Q @ y, S @ Q @ y) >= 0
+          - mu*dot(y, X @ Q @ y) == 1
+          - mu > 0
     crosscheck:
       - checks.three_layer.geometry.certificate:hypotheses
       - checks.three_layer.geometry.certificate:certificate

@@ -218,12 +218,19 @@ claims:
       with contacts of either type.
     note: The paper gives no example; this one is the ledger's.
     scope: >
-      The thresholds and overlaps are exact. That finite matrices follow the limiting equation is tested under
-      bbp.discontinuous.
+      An outlier is a root β, beyond the edge, of l = 1 + 1/(α E[T/(β − T)]). The formula shows that T/(β − T) falls
+      with β and is at most 1/(β − 1), so the right side rises without bound and there is at most one root. The
+      thresholds and overlaps at the edge are exact, in Python. That finite matrices follow the limiting equation is
+      tested under bbp.discontinuous.
     uses: [bbp.discontinuous]
     check:
+      - for: {T: positive, beta: real, gamma: real}
+        given: T <= 1 < beta < gamma
+        formula:
+          - 0 < beta - T < gamma - T
+          - 0 < T/(gamma - T) < T/(beta - T) <= 1/(beta - 1)
       - checks.three_layer.spectra.discontinuous:same_threshold
-      - checks.three_layer.spectra.discontinuous:same_count
+    crosscheck: checks.three_layer.spectra.discontinuous:same_count
 
   - id: sparse.population-dynamics
     title: Population dynamics, and where it falls short

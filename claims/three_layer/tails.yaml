@@ -117,9 +117,10 @@ claims:
       It has force when the tails must be small at a given R, or uniformly along a trajectory.
     scope: >
       Proved as a limit is defined: for any δ > 0, once the three tails are at most √(δ/2), the risks, the gradients
-      and the Hessians differ by at most δ. The objects are those of tails.hessian. For one random network each with
-      tanh, softplus and erf, at (k, m, p) = (1, 2, 1) with weights under ½, the crosscheck sees the library's bound fall
-      at each doubling of R from 2 to 64. This concerns the population only, and transfers no random-matrix result.
+      and the Hessians differ by at most δ. The hypotheses on those three differences are the claims that this one uses.
+      For one random network each with tanh, softplus and erf, at (k, m, p) = (1, 2, 1) with weights under ½, the
+      crosscheck sees the library's bound fall at each doubling of R from 2 to 64. This concerns the population only,
+      and transfers no random-matrix result.
     uses: [tails.risk, tails.gradient, tails.hessian]
     see: [tails.blocks-unbounded]
     check:

@@ -59,6 +59,21 @@ def test_a_true_formula_is_proved_and_its_false_twin_is_not(formula, kinds, chan
     assert not any(prove(parse(formula.replace(*change), kinds), thorough=False).proved)
 
 
+@pytest.mark.parametrize(
+    ("formula", "change"),
+    [
+        ("S**p @ x == s**p*x", ("s**p", "t**p")),
+        ("(s - t)*dot(x, Differential(S**p, S, H) @ y) == (s**p - t**p)*dot(x, H @ y)", ("- t**p", "+ t**p")),
+        ("Differential(S**p, S, outer(x, x)) == p*s**(p - 1)*outer(x, x)", ("p - 1", "p")),
+    ],
+)
+def test_a_power_and_its_slope_are_numbers_on_eigenvectors(formula, change):
+    kinds = POWERS | dict.fromkeys("xy", "vector(n)") | dict.fromkeys("st", "positive")
+    given = ["norm(x) == 1", "S @ x == s*x", "S @ y == t*y", "s != t"]
+    assert all(prove(parse(formula, kinds, given=given), thorough=False).proved)
+    assert not any(prove(parse(formula.replace(*change), kinds, given=given), thorough=False).proved)
+
+
 def test_a_wrong_second_derivative_is_refuted():
     assert decide(parse("Differential(f(x), x, u, v) == 0", MAP), advise=False).outcome == "refuted"
 

@@ -92,7 +92,10 @@ def precursor(ev: ledger.Evidence) -> None:
     )
 
 
-@ledger.symbolic
+@ledger.symbolic(
+    complete="Beyond the edge the strength is continuous in β, and the claim's formula shows that it rises"
+    " without bound. So the exact values at the edge settle both the count and the overlap."
+)
 def same_threshold(ev: ledger.Evidence) -> None:
     """At the edge, l_c = 1 + β/(αJ) and the overlap is (1 − q)/(1 − q + l_c q), with q = α E[T²/(β − T)²]."""
     t, half = sympy.Symbol("t"), sympy.Rational(1, 2)

@@ -217,14 +217,8 @@ class Normal:
                 return self.product(self.array(args[0]), self.transposed(self.array(args[1])))
             case "hadamard" if _is_vector(node):
                 return self._entrywise(node)
-            case "jacobian_slope":  # linear in the direction
-                return self.total(
-                    (word, a * b)
-                    for direction, a in self.array(args[2]).items()
-                    for word, b in self._letter(
-                        self.key(node.with_args((*args[:2], word_term(direction)))), symmetric=False
-                    ).items()
-                )
+            case "jacobian_slope" | "power_slope":
+                return self._along(node)
             case "transpose":
                 return self.transposed(self.array(args[0]))
             case "matrix_power" if (power := self.number(args[1]).rational()) in range(LONGEST_UNROLLED):
@@ -235,6 +229,15 @@ class Normal:
             sub(args[0], make("transpose", args[0]))
         )
         return self._letter(self.key(node), symmetric=inherits or op in ("hessian", "diag"))
+
+    def _along(self, slope: Node) -> Array:
+        """A derivative is linear in its direction, which is its last argument."""
+        (*fixed, direction), items = slope.args, []
+        for word, a in self.array(direction).items():
+            along = word_term(word) if word else Node("eye", shape=direction.shape)
+            atom = self.key(slope.with_args((*fixed, along)))
+            items += [(other, a * b) for other, b in self._letter(atom, symmetric=False).items()]
+        return self.total(items)
 
     def _entrywise(self, node: Node) -> Array:
         """The Hadamard product of vectors is bilinear, commutative and associative, with the unit `ones`."""

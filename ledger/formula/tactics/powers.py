@@ -8,13 +8,13 @@ from ledger.formula.kernel.normal import Array, Word, word_term
 from ledger.formula.kernel.rules import HOLE
 from ledger.formula.kernel.values import has_value
 from ledger.formula.language.shapes import make
-from ledger.formula.language.terms import ONE, ZERO, Node, literal, num, says, sym
+from ledger.formula.language.terms import ONE, ZERO, Node, literal, num, says, scale, sym
 from ledger.formula.tactics.logic import outer_parts
 from ledger.formula.tactics.matrices.completion import Algebra
-from ledger.formula.tactics.matrices.identities import show_reduced
+from ledger.formula.tactics.matrices.identities import show_reduced, square_known_norms
 from ledger.formula.tactics.matrices.laws import array_equations
-from ledger.formula.tactics.matrices.words import FORMS, flipped, is_square, is_vector, word_in
-from ledger.formula.tactics.proof import Proof
+from ledger.formula.tactics.matrices.words import FORMS, flipped, is_square, is_vector, term_of, word_in
+from ledger.formula.tactics.proof import Effort, Proof, Stuck
 
 _MOST_JOINS = 16
 
@@ -27,16 +27,17 @@ def simplify_powers(proof: Proof, claim: Node) -> bool:
         if part.op == "matrix_power" and (simpler := _simpler(proof, part)):
             proof.rewrite(simpler)
     _join_neighbours(proof, claim)
-    for part in outer_parts(*map(proof.context.normal.term, claim.args)):
-        if part.op == "power_slope":
-            _between_eigenvectors(proof, part)
-        elif (
-            part.op == "trace"
-            and part.args[0].op == "matrix_power"
-            and not proof.holds(says(">", part, ZERO))
-        ):
+    for part in _parts(proof, claim, "trace"):
+        if part.args[0].op == "matrix_power" and not proof.holds(says(">", part, ZERO)):
             proof.try_lemma("matrix_power.trace", A=part.args[0].args[0], p=part.args[0].args[1])
+    if claim.op == "==" and not proof.holds(claim):
+        plain = claim.with_args(tuple(map(proof.context.normal.term, claim.args)))
+        proof.attempt(plain, _by_eigenvectors)
     return len(proof.context.facts) > known
+
+
+def _parts(proof: Proof, claim: Node, op: str) -> list[Node]:
+    return [part for part in outer_parts(*map(proof.context.normal.term, claim.args)) if part.op == op]
 
 
 def _rules(proof: Proof) -> Algebra:
@@ -126,20 +127,53 @@ def _joins(proof: Proof, word: Word) -> Iterator[tuple[Node, Node, Node]]:
                 yield from ((base, exponent, ONE) for letters in form if rest[: len(letters)] == letters)
 
 
-def _between_eigenvectors(proof: Proof, slope: Node) -> None:
-    """The derivative of a power, between each two vectors that are known to be eigenvectors."""
-    matrix, exponent, direction = slope.args
+def _by_eigenvectors(proof: Proof, claim: Node) -> None:
+    """On a known eigenvector, a power is a number. So is its derivative, between two of them."""
+    powers = [part for op in ("matrix_power", "power_slope") for part in _parts(proof, claim, op)]
+    pairs = {power.args[0]: _eigenpairs(proof, power.args[0]) for power in powers}
+    if not any(pairs.values()) or _parts(proof, claim, "piecewise"):
+        raise Stuck
+    square_known_norms(proof)
+    for slope in _parts(proof, claim, "power_slope"):
+        direction = slope.args[2]
+        if (simpler := show_reduced(proof, _rules(proof), direction)) is not direction:
+            equation = make("==", slope, slope.with_args((*slope.args[:2], simpler)))
+            frame = slope.with_args((*slope.args[:2], sym(HOLE, slope.shape)))
+            proof.step("combine", equation, [[make("==", direction, simpler), frame]])
+            proof.rewrite(equation)
+    for power in _parts(proof, claim, "matrix_power"):
+        for c, x in pairs.get(power.args[0], ()):
+            proof.try_lemma("spectrum.power", A=power.args[0], p=power.args[1], c=c, x=x)
+    for slope in _parts(proof, claim, "power_slope"):
+        for (s, x), (t, y) in product(pairs.get(slope.args[0], ()), repeat=2):
+            values = dict(zip("ApHsxty", (*slope.args, s, x, t, y), strict=True))
+            if proof.holds(says("==", s, t)):
+                proof.try_lemma("matrix_power.daleckii-krein-tied", **values)
+            elif proof.show(says("!=", s, t), Effort.LIGHT):
+                proof.try_lemma("matrix_power.daleckii-krein", **values)
+    _coefficient_by_coefficient(proof, claim)
+
+
+def _coefficient_by_coefficient(proof: Proof, claim: Node) -> None:
+    """An equation holds if, once the rules have done their work, what is left of each word vanishes."""
+    whole, algebra = gap(claim), _rules(proof)
+    rest = show_reduced(proof, algebra, whole)
+    equations = [[make("==", whole, rest), sym(HOLE, whole.shape)]]
+    for word, value in algebra.normal.array(rest).items():
+        vanishes = says("==", value.term(), ZERO)
+        proof.need(vanishes)
+        equations.append([vanishes, scale(sym(HOLE), term_of(word, whole.shape))])
+    proof.step("combine", claim, equations)
+
+
+def _eigenpairs(proof: Proof, matrix: Node) -> list[tuple[Node, ...]]:
+    """Each c and x of which it is known that matrix @ x == c*x."""
     normal = proof.context.normal
     equations = [fact.args for fact in proof.context.facts if fact.op == "==" and is_vector(fact.args[0])]
-    pairs = [
+    return [
         multiple.args
         for image, multiple in (*equations, *(sides[::-1] for sides in equations))
         if multiple.op == "scale"
         and multiple.shape.sizes[0] == matrix.shape.sizes[0]
         and normal.term(image) is normal.term(make("matmul", matrix, multiple.args[1]))
     ]
-    for (s, x), (t, y) in product(pairs, repeat=2):
-        for relation, name in (("!=", "daleckii-krein"), ("==", "daleckii-krein-tied")):
-            if proof.holds(says(relation, s, t)):
-                values = {"A": matrix, "H": direction, "p": exponent, "x": x, "y": y, "s": s, "t": t}
-                proof.try_lemma(f"matrix_power.{name}", **values)

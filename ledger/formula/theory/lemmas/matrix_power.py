@@ -3,7 +3,7 @@
 from ledger.formula.theory.lemmas import lemma
 
 _EIGENVECTORS = "n: size; A: pd(n); H: matrix(n, n); x y: vector(n); s t: positive; p: real"
-_SLOPE = "dot(x, power_slope(A, p, H) @ y)"
+_SLOPE, _RANK_ONE = "dot(x, power_slope(A, p, H) @ y)", "power_slope(A, p, outer(x, y))"
 
 # fmt: off
 LEMMAS = (
@@ -16,9 +16,11 @@ LEMMAS = (
           given="A >> 0; det(A) != 0"),
     lemma("matrix_power.daleckii-krein", _EIGENVECTORS,
           f"{_SLOPE} == (s**p - t**p)/(s - t)*dot(x, H @ y)",
+          f"{_RANK_ONE} == (s**p - t**p)/(s - t)*outer(x, y)",
           given="A @ x == s*x; A @ y == t*y; s != t"),
     lemma("matrix_power.daleckii-krein-tied", _EIGENVECTORS,
           f"{_SLOPE} == p*s**(p - 1)*dot(x, H @ y)",
+          f"{_RANK_ONE} == p*s**(p - 1)*outer(x, y)",
           given="A @ x == s*x; A @ y == t*y; s == t"),
 )
 # fmt: on
