@@ -228,7 +228,8 @@ claims:
         given: T <= 1 < beta < gamma
         formula:
           - 0 < beta - T < gamma - T
-          - 0 < T/(gamma - T) < T/(beta - T) <= 1/(beta - 1)
+          - T/(beta - T) - T/(gamma - T) == T*(gamma - beta)/((beta - T)*(gamma - T)) > 0
+          - 1/(beta - 1) - T/(beta - T) == beta*(1 - T)/((beta - 1)*(beta - T)) >= 0
       - checks.three_layer.spectra.discontinuous:same_threshold
     crosscheck: checks.three_layer.spectra.discontinuous:same_count
 
