@@ -1,0 +1,1 @@
+"""Inequalities in exp, log, powers and the other elementary functions."""
