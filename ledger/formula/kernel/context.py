@@ -289,7 +289,7 @@ class Context:
                 return lacking
         lacking = has_value(node) if conditions is None else self._first_missing(conditions)
         if node.op == "mean" and not self.outcomes.has_moments(node.args[0]):
-            lacking = lacking or has_value(node)
+            lacking = lacking or (None if self._has_valued_twin(node, list(node.args)) else has_value(node))
         elif node.op == "Sum" and is_finite_range(node):
             lacking = lacking or self._missing_outside(node)
         if lacking and not self._has_valued_twin(node, list(parts)):

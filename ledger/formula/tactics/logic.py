@@ -48,7 +48,7 @@ def outer_parts(*roots: Node) -> Iterator[Node]:
 
 def relations(proof: Proof) -> list[Node]:
     """The known relations between numbers."""
-    return [fact for fact in proof.context.facts if is_comparison(fact)]
+    return [fact for fact in proof.context.facts if is_comparison(fact) and fact not in proof.hidden]
 
 
 def keep_signs(proof: Proof, *terms: Node) -> None:

@@ -17,6 +17,7 @@ from ledger.formula.language.terms import (
     says,
     walk,
 )
+from ledger.formula.tactics.logic import outer_parts, relations
 from ledger.formula.tactics.proof import Effort, Proof
 from ledger.formula.theory.functions import FUNCTIONS
 
@@ -179,6 +180,39 @@ def knows_vector_equations(proof: Proof, _: Node) -> bool:
     return any(fact.op == "==" and len(fact.args[0].shape.sizes) == 1 for fact in proof.context.facts)
 
 
+def has_laws(proof: Proof, claim: Node) -> bool:
+    by_law = (
+        symbol.kind.random and symbol.kind.name != "random"
+        for symbol in proof.context.outcomes.symbols.values()
+    )
+    return any(by_law) and mentions("mean", facts=True)(proof, claim)
+
+
+def compares_means(proof: Proof, claim: Node) -> bool:
+    return is_comparison(claim) and mentions("mean")(proof, claim)
+
+
+def bounds_a_tail(proof: Proof, claim: Node) -> bool:
+    sides = claim.args if claim.op in ORDERS else ()
+    return any(x.op == "mean" and x.args[0].op == "piecewise" for x in sides) and has_laws(proof, claim)
+
+
+def is_transcendental(node: Node) -> bool:
+    return node.op in _CURVED or (node.op == "pow" and node.args[1].op != "num")
+
+
+def compares_functions(proof: Proof, claim: Node) -> bool:
+    """Whether the claim, or beyond light effort a relation near it, has a transcendental function."""
+    near = [fact for fact in relations(proof) if proof.effort and (claim is FALSE or fact.free & claim.free)]
+    return compares(proof, claim) and any(map(is_transcendental, outer_parts(claim, *near)))
+
+
+def orders_functions(_: Proof, claim: Node) -> bool:
+    parts = list(outer_parts(claim)) if claim.op in ORDERS and is_comparison(claim) else []
+    return any(map(is_transcendental, parts)) and not any(part.op in ("term", "Sum") for part in parts)
+
+
+_CURVED = frozenset({"pi", *(row.name for row in FUNCTIONS.values() if row.ball and row.slope)})
 has_kinks = mentions("Abs", "Max", "sign", "piecewise", facts=True)
 
 
@@ -234,6 +268,7 @@ LIGHT, QUICK, THOROUGH = Effort
 # fmt: off
 METHODS = (
     Method("logic:by_form", "", LIGHT, is_a("and", "or", "ForAll", "surely", "defined", "not")),
+    Method("chance.moments:work_out_means", "the moments of the laws", LIGHT, has_laws, prepares=True),
     Method("derivatives:differentiate", "differentiation", LIGHT,
            mentions("Derivative", "Gradient", facts=True), prepares=True),
     Method("taylor:by_taylor", "Taylor's theorem", LIGHT, is_a("bounded")),
@@ -258,6 +293,7 @@ METHODS = (
     Method("matrices.spectrum:by_test_vector", "", LIGHT, is_a("psd")),
     Method("functions.identities:by_identities", "the laws of its functions", LIGHT, equates_functions,
            (150_000, 300_000, 1_500_000)),
+    Method("analysis.bounds:by_real_parts", "", LIGHT, is_a("real")),
     Method("logic:by_evaluation", "ball arithmetic", LIGHT, is_constant),
     Method("linear:by_linear_combination", "combining the hypotheses", LIGHT, compares,
            (30_000, 60_000, 400_000)),
@@ -278,10 +314,21 @@ METHODS = (
            (15_000, 30_000, 100_000)),
     Method("matrices.norms:by_norm_bounds", "bounds on norms", QUICK, once("norms", bounds_norms),
            (0, 200_000, 1_000_000)),
+    Method("chance.tails:by_chernoff", "Chernoff's bound", QUICK, once("Chernoff", bounds_a_tail),
+           (0, 300_000, 1_500_000)),
+    Method("chance.bounds:by_outcomes", "comparing outcomes", LIGHT, once("outcomes", compares_means),
+           (20_000, 80_000, 500_000)),
+    Method("chance.bounds:by_mean_bounds", "bounds on means", QUICK, once("means", compares_means),
+           (0, 300_000, 2_000_000)),
     Method("logic:by_strict_order", "", LIGHT, is_a("!=")),
     Method("induction:without_induction", "", QUICK, once("induction", relates_terms), (0, 60_000, 500_000)),
     Method("functions.integers:by_residues", "cases by remainder", QUICK, once("residues", has_remainders),
            (0, 200_000, 2_000_000)),
+    Method("analysis.bounds:by_bounds", "tangent lines and monotonicity", LIGHT,
+           once("bounds", compares_functions), (40_000, 100_000, 500_000)),
+    Method("analysis.bounds:by_vanishing_base", "", QUICK, orders_functions, (0, 200_000, 1_000_000)),
+    Method("analysis.slopes:by_slopes", "the signs of derivatives", QUICK, once("slopes", orders_functions),
+           (0, 250_000, 1_500_000)),
     Method("sums:by_common_range", "", QUICK, once("common range", relates_sums), (0, 100_000, 500_000)),
     Method("sums:by_summation", "telescoping", QUICK, once("summation", relates_sequences),
            (0, 100_000, 500_000)),

@@ -50,6 +50,8 @@ class Proof:
         self.tried: set[str] = (
             set(parent.tried) if parent else set()
         )  # what is not to be tried again further in
+        # The relations that only served an earlier step, and would lead other tactics astray.
+        self.hidden: set[Node] = set(parent.hidden) if parent else set()
         self.prepared = False  # whether a method that prepares has done anything for the present claim
         self.hopeless: Node | None = None
         self._failed: dict[Node, tuple[Effort, int]] = {}
