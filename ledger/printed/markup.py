@@ -98,8 +98,11 @@ def plain(tex: str) -> str:
 
     >>> plain(r"$\mathbf{4.2\times10^{-3}}$")
     '4.2×10⁻³'
+    >>> plain(r"``Ours'' has $0.15\pm 0.01$")
+    '“Ours” has 0.15 ± 0.01'
     """
     text = _Printer(tex).rest(0).replace("---", "—").replace("--", "–").replace("\\$", "$")
+    text = re.sub(r"``([^`]*?)''", r"“\1”", re.sub(r"(?<=[\d%])± ", " ± ", text))
     return unicodedata.normalize("NFC", re.sub(rf"[^\S{_THIN}]+", " ", text).strip())
 
 
