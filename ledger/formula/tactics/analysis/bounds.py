@@ -10,6 +10,7 @@ from ledger.formula.kernel.enclosure import enclose
 from ledger.formula.kernel.masks import NIL, NONNEGATIVE, POSITIVE, within
 from ledger.formula.kernel.rational import rational_term
 from ledger.formula.kernel.values import has_value
+from ledger.formula.language.meaning import build
 from ledger.formula.language.terms import (
     FALSE,
     NUMBER,
@@ -26,25 +27,28 @@ from ledger.formula.language.terms import (
 from ledger.formula.tactics.analysis.expansion import (
     atoms_in,
     expand,
+    factors_of,
+    has_kinks,
     is_algebraic,
     is_function,
     is_power,
+    shows_plainly,
     strict_sign,
 )
-from ledger.formula.tactics.linear import by_linear_combination, combine_linearly
+from ledger.formula.tactics.linear import combine_linearly
 from ledger.formula.tactics.logic import either_way, outer_parts, relations
 from ledger.formula.tactics.polynomials import Known, Polynomials, by_contradiction
 from ledger.formula.tactics.proof import Effort, Proof, Stuck, solve
 from ledger.formula.theory.lemmas import lemma_named
 
-_MOST_QUANTITIES, _MOST_MULTIPLIERS, _DIGITS = 6, 12, 10**9
-_SIGNS = {"sin": ("positive", "nonnegative", "negative"), "cos": ("positive", "nonnegative", "negative")}
+_MOST_QUANTITIES, _MOST_EXPONENTS, _MOST_MULTIPLIERS, _DIGITS = 6, 4, 12, 10**9
+_SIGNS = ("positive", "nonnegative", "negative")
 
 
 def by_bounds(proof: Proof, claim: Node) -> None:
     proof.tried.add("bounds")
     proof.ensure_value(claim)
-    if not proof.holds(claim):
+    if not (proof.holds(claim) or has_kinks(proof, claim)):
         by_contradiction(proof, claim, _refute)
 
 
@@ -59,21 +63,26 @@ def _refute(proof: Proof, claim: Node) -> None:
     given = len(proof.context.facts)
     for part in parts:
         _state_range(proof, part)
-        if part.op == "exp":
-            proof.try_lemma("bound.exp-tangent", a=part.args[0])
+    exponents = [ZERO, *(part.args[0] for part in powers if part.op == "exp")][:_MOST_EXPONENTS]
+    for a, b in permutations(exponents, 2):
+        proof.try_lemma("bound.exp-tangent", a=a, b=b)
+        if proof.holds(says("<=", a, b)):
+            proof.try_lemma("bound.exp-increases", a=a, b=b)
     if len(proof.context.facts) > given and _combines(proof, stated, multiplied=False):
         return
     for relation in stated if logs or powers else ():
         _take_logs(proof, relation)
     for quantity in quantities[1:]:
-        _state_tangents(proof, ONE, quantity)
+        if quantity.op != "exp" or proof.holds(says("!=", quantity.args[0], ZERO)):
+            _state_tangents(proof, ONE, quantity)
     _compare(proof, [ONE, *_positive(proof, logs)])
     if _combines(proof, stated):
         return
     if proof.effort > Effort.LIGHT and len(quantities) > 1:
         products = (product for side in sides[-2:] for product in _products(side))
         for a, b in combinations(_positive(proof, [*quantities, *products])[1:], 2):
-            _state_tangents(proof, a, b)
+            if {a.op, b.op} != {"exp"}:
+                _state_tangents(proof, a, b)
         if _combines(proof, stated):
             return
     if not (enclose_constants(proof, sides) and _combines(proof, stated)):
@@ -139,19 +148,38 @@ def positive_sides(proof: Proof, order: Node) -> tuple[Node, Node] | None:
 
 def _take_logs(proof: Proof, relation: Node) -> None:
     for order in [relation] if relation.op in ORDERS else [says(op, *relation.args) for op in ("<=", ">=")]:
-        if (sides := positive_sides(proof, order)) and any(side.free for side in sides):
+        if (sides := positive_sides(proof, order)) and all(_is_product(proof, side) for side in sides):
             strictly = "" if "=" in order.op else "-strictly"
             proof.try_lemma(f"bound.log-increases{strictly}", a=sides[0], b=sides[1])
+
+
+def _is_product(proof: Proof, side: Node) -> bool:
+    """Whether taking its logarithm leaves no power inside one."""
+    ring = proof.context.normal.ring
+    sums = (factor for factor, _ in factors_of(proof.context.normal.number(side)) if len(factor) > 1)
+    return not any(map(is_power, ring.atoms_of(*sums)))
 
 
 def _state_range(proof: Proof, part: Node) -> None:
     if is_function(part) and lemma_named(f"bound.{part.op}") and part.free:
         proof.try_lemma(f"bound.{part.op}", a=part.args[0])
-        any(proof.try_lemma(f"bound.{part.op}-{sign}", a=part.args[0]) for sign in _SIGNS.get(part.op, ()))
+        any(
+            _cite_plainly(proof, f"bound.{part.op}-{sign}", part.args[0])
+            for sign in _SIGNS
+            if part.op in ("sin", "cos")
+        )
         if part.op == "sin":
             proof.try_lemma("bound.circle", a=part.args[0])
     elif part.op == "tan":
-        proof.try_lemma("bound.cos-positive", a=part.args[0])
+        _cite_plainly(proof, "bound.cos-positive", part.args[0])
+
+
+def _cite_plainly(proof: Proof, name: str, a: Node) -> bool:
+    row = lemma_named(name)
+    assert row
+    return all(shows_plainly(proof, build(text, a=a)) for text in row.given) and bool(
+        proof.try_lemma(name, a=a)
+    )
 
 
 def enclose_constants(proof: Proof, terms: Sequence[Node]) -> bool:
@@ -181,7 +209,7 @@ def _combines(proof: Proof, stated: Sequence[Node], *, multiplied: bool = True) 
     knowns = view.connected(view.facts(), atoms_in(proof, *stated[-1].args))
     if combine_linearly(view, knowns):
         return True
-    if not multiplied:
+    if not multiplied or (proof.effort == Effort.LIGHT and len(knowns) > _MOST_MULTIPLIERS):
         return False
     plain = [known for known in knowns if known.mask != NIL and _has_no_function(view, known)]
     atoms = map(view.atom, atoms_in(proof, *(side for fact in stated for side in fact.args)))
@@ -200,12 +228,11 @@ def _has_no_function(view: Polynomials, known: Known) -> bool:
 
 def by_vanishing_base(proof: Proof, claim: Node) -> None:
     """Split off the case in which the base of a power is zero, and the power has no logarithm."""
+    proof.ensure_value(claim)
     for part in outer_parts(claim):
         if part.op == "pow" and is_power(part) and proof.context.normal.term(part).op == "pow":
             base, power = part.args
-            if not proof.attempt(says(">", base, ZERO), by_linear_combination) and proof.show(
-                says(">=", base, ZERO), Effort.LIGHT
-            ):
+            if not strict_sign(proof, base) and shows_plainly(proof, says(">=", base, ZERO)):
                 break
     else:
         raise Stuck
@@ -223,7 +250,6 @@ def by_vanishing_base(proof: Proof, claim: Node) -> None:
         else:
             either_way(case, goal, says("==", power, ZERO), settled, settled)
 
-    proof.ensure_value(claim)
     either_way(proof, claim, says("<=", base, ZERO), at_zero, solve)
 
 

@@ -1,5 +1,8 @@
 """The functions in a real term: their canonical forms, and the signs of their parts."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from ledger.formula.kernel.masks import NEGATIVE, POSITIVE
 from ledger.formula.kernel.rational import Polynomial, Ratio
 from ledger.formula.kernel.values import has_value
@@ -39,16 +42,27 @@ def atoms_in(proof: Proof, *terms: Node) -> list[Node]:
 def shows_plainly(proof: Proof, claim: Node) -> bool:
     """Whether the claim is evident or a combination of the algebraic facts. Failing at this is cheap."""
 
-    def combined(inner: Proof, _: Node) -> None:
-        inner.tried.add("bounds")
-        inner.hidden.update(fact for fact in relations(inner) if not is_algebraic(fact))
-        by_linear_combination(inner, claim)
+    if proof.holds(claim):
+        return True
+    with _algebra_only(proof):
+        return proof.attempt(claim, by_linear_combination, Effort.LIGHT, _PLAIN_WORK)
 
-    return proof.holds(claim) or proof.attempt(claim, combined, Effort.LIGHT, _PLAIN_WORK)
+
+@contextmanager
+def _algebra_only(proof: Proof) -> Iterator[None]:
+    hidden = {fact for fact in relations(proof) if not is_algebraic(fact)}
+    labels = {"bounds", "slopes", "outcomes"} - proof.tried
+    proof.hidden |= hidden
+    proof.tried |= labels
+    try:
+        yield
+    finally:
+        proof.hidden -= hidden
+        proof.tried -= labels
 
 
 def is_algebraic(term: Node) -> bool:
-    return not any(map(is_transcendental, outer_parts(term)))
+    return not any(part.free and is_transcendental(part) for part in outer_parts(term))
 
 
 def strict_sign(proof: Proof, term: Node) -> int:
@@ -65,6 +79,11 @@ def is_power(part: Node) -> bool:
     return part.op == "exp" or (part.op == "pow" and part.args[1].op != "num")
 
 
+def has_kinks(proof: Proof, claim: Node) -> bool:
+    """Whether the claim is yet to be split into cases."""
+    return any(atom.op in ("Abs", "Max", "sign", "piecewise") for atom in atoms_in(proof, *claim.args))
+
+
 def expand(proof: Proof, *terms: Node) -> None:
     """Give the functions canonical forms, with the hyperbolic ones written as exponentials."""
     while defined := [
@@ -74,7 +93,8 @@ def expand(proof: Proof, *terms: Node) -> None:
         for line in proof.try_lemma(f"trig.{atom.op}", z=atom.args[0])
     ]:
         proof.rewrite(*defined)
-    simplify(proof, *terms)
+    with _algebra_only(proof):
+        simplify(proof, *terms)
 
 
 def factors_of(ratio: Ratio) -> list[tuple[Polynomial, int]]:

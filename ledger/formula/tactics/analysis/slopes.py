@@ -55,13 +55,14 @@ from ledger.formula.tactics.analysis.expansion import (
     atoms_in,
     expand,
     factors_of,
+    has_kinks,
     is_function,
     is_power,
     shows_plainly,
     strict_sign,
 )
 from ledger.formula.tactics.logic import outer_parts, relations
-from ledger.formula.tactics.proof import Effort, Proof, Stuck, Tactic
+from ledger.formula.tactics.proof import Effort, Proof, Stuck, Tactic, solve
 
 Ends: TypeAlias = tuple[Node | None, Node | None]  # the nearest anchor on each side, if there is one
 _ORDER_OF = {POSITIVE: ">", NONNEGATIVE: ">=", NEGATIVE: "<", NONPOSITIVE: "<=", NIL: "=="}
@@ -105,7 +106,7 @@ def by_slopes(proof: Proof, claim: Node) -> None:
     """The claim as it stands, or with the logarithm of each side if it has exponentials."""
     proof.ensure_value(claim)
     expand(proof, *claim.args)
-    if proof.holds(claim):
+    if proof.holds(claim) or has_kinks(proof, claim):
         return
     powers = list(filter(is_power, proof.context.normal.number(gap(claim)).atoms()))
     simple = all(_is_simple(proof, power) for power in powers)
@@ -375,7 +376,7 @@ def _learn_sign(proof: Proof, division: Division, witness: Witness) -> Point:
     if proof.holds(FALSE):
         return point
     if moves(quotient) and _is_short(proof, quotient):
-        proof.show(negation(fact), Effort.LIGHT)
+        proof.attempt(negation(fact), solve, Effort.LIGHT, _WORK[Effort.QUICK] // 4)
     proof.hidden.add(fact)
     (low, high), (first, last) = witness.ends, witness.values
     rate = div(
@@ -399,7 +400,10 @@ def _division(proof: Proof, whole: Ratio, places: Sequence[Node], ends: Ends) ->
     ring = proof.context.normal.ring
     signed = ring.constant(1)
     for factor, count in factors_of(whole):
-        if _is_signed(proof, ring.polynomial_term(factor), places):
+        term = ring.polynomial_term(factor)
+        for place in places if count < 0 and transcendentals(proof, term) else ():
+            any(proof.show(says(order, at(term, place), ZERO), Effort.LIGHT) for order in (">", "<"))
+        if _is_signed(proof, term, places):
             signed *= ring.whole(factor) ** count
     core = whole * signed**-1
     functions = transcendentals(proof, core.term())

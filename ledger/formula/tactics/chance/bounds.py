@@ -200,7 +200,8 @@ def _state_tangent(proof: Proof, claim: Node, body: Node) -> None:
             centre = mean(inner)
             slope, _ = slope_at(span(curve, ZERO, ONE), centre, ONE, proof.context.budget)
             tangent = add(at(curve, centre), mul(slope, sub(inner, centre)))
-            any(average(proof, says(order, body, tangent), work=2 * _WORK) for order in (">=", "<="))
+            is_small = mean(body) in walk(claim.args[claim.op[0] == ">"])
+            average(proof, says("<=" if is_small else ">=", body, tangent), work=2 * _WORK)
             return
 
 

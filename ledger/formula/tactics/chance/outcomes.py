@@ -51,6 +51,7 @@ def average(
 
     def at_any_outcome(case: Proof, goal: Node) -> None:
         case.hidden.update(fact for fact in stated(case, goal)[1:] if fact.op not in ORDERS or _is_long(fact))
+        case.tried.update(("outcomes", "means"))
         tactic(case, goal)
 
     def compared(inner: Proof, _: Node) -> None:

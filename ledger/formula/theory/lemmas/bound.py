@@ -4,7 +4,8 @@ from ledger.formula.theory.lemmas import lemma
 
 # fmt: off
 LEMMAS = (
-    lemma("bound.exp-tangent", "a: real", "exp(a) >= 1 + a"),
+    lemma("bound.exp-tangent", "a b: real", "exp(a) >= exp(b)*(1 + a - b)"),
+    lemma("bound.exp-increases", "a b: real", "exp(a) <= exp(b)", given="a <= b"),
     lemma("bound.log-tangent", "a b: positive", "log(a) <= log(b) + (a - b)/b"),
     lemma("bound.log-tangent-strictly", "a b: positive", "log(a) < log(b) + (a - b)/b", given="a != b"),
     lemma("bound.log-increases", "a b: positive", "log(a) <= log(b)", given="a <= b"),
