@@ -39,6 +39,7 @@ _HEAVY = ("jax", "scipy", "matplotlib", "pytest")
 BY_FORM: dict[str, tuple[str, ...]] = {  # for checks that have no module of their own
     "pytest": ("pytest", "hypothesis", "ledger.check.bound_test"),
     "data": ("ledger.check.outside.data",),
+    "lean": ("ledger.check.outside.lean",),
     "command": ("ledger.check.outside.command",),
 }
 

@@ -7,8 +7,6 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
 from ledger.check.finding import Unusable
 from ledger.check.outside import programs
 from ledger.records import CheckResult
@@ -87,6 +85,8 @@ def _modules(project: Path, name: str, options: Mapping[str, Any]) -> Iterator[s
 
 
 def _ask(project: Path, name: str, target: str) -> dict[str, Any] | None:
+    from filelock import FileLock  # slow to import, and not needed while the theorem is missing
+
     (project / ".lake").mkdir(exist_ok=True)
     with FileLock(project / ".lake" / "ledger.lock"):  # two builds at once would write the same files
         status, output = programs.run(["lake", "query", f"{target}:olean"], str(project))
