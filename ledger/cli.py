@@ -173,7 +173,7 @@ def verify(reports: Path | None, debug: bool, **choices: Any) -> None:
 @click.option(
     "--tests", type=_EXISTING, multiple=True, help="pytest tests that tell if a survivor changes a result."
 )
-@click.option("--quick", is_flag=True, help="Leave a fault once any check has refuted it.")
+@click.option("--quick", is_flag=True, help="Leave a fault once it is refuted, or has crashed three checks.")
 @jobs_and_seed
 @scheduler_option
 @root_option

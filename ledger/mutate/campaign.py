@@ -1,6 +1,7 @@
 """Following each check once, drawing faults from the code that it ran, and running it with each."""
 
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -21,6 +22,7 @@ from ledger.run.trials import Fault
 
 DEFAULT_COUNT = 100
 MOST_FOR_ONE_CHECK = 30  # further faults for a check that has refuted none, unless the count was given
+_MOST_CRASHES = 3  # of checks with one fault, after which `quick` leaves it
 _TRACING_SLOWDOWN = 5
 
 
@@ -30,7 +32,7 @@ class Plan:
     within: tuple[Path, ...] = ()  # files and folders; empty for all of the user's code
     kinds: tuple[str, ...] = ()
     tests: tuple[Path, ...] = ()  # which tell whether a surviving fault changes a result
-    quick: bool = False  # leave a fault once any check has refuted it
+    quick: bool = False  # leave a fault once a check has refuted it, or a few have crashed
 
 
 @dataclass(eq=False)
@@ -42,7 +44,7 @@ class Subject:
     faults: set[Fault]  # that it would meet
     own_body: bool = False  # it calls no code that can hold a fault, so they go in the check itself
     fates: dict[Fault, Fate] = field(default_factory=dict)
-    spared: bool = False  # it was not run on some fault that another had refuted
+    spared: bool = False  # it was not run on some fault that others had settled
 
     @property
     def is_hollow(self) -> bool:
@@ -83,7 +85,8 @@ class _Campaign:
 
         candidates = shuffled({fault for subject in subjects for fault in subject.faults}, self._context.seed)
         faults = candidates[: self._plan.count or DEFAULT_COUNT]
-        self._try(_pairs(subjects, faults), (lambda _, fault: fault) if self._plan.quick else None)
+        group_of = (lambda _, fault: fault) if self._plan.quick else None
+        self._try(_pairs(subjects, faults), group_of, most_crashes=_MOST_CRASHES)
         drawn = {fault: strongest(s.fates[fault] for s in subjects if fault in s.fates) for fault in faults}
         self._consult_tests(drawn)
         if self._plan.count is None:
@@ -147,9 +150,13 @@ class _Campaign:
             drawn.update({fault: "missed" for fault, fate in test.fates.items() if fate not in SURVIVING})
 
     def _try(
-        self, pairs: list[tuple[Subject, Fault]], group_of: Callable[[Subject, Fault], object] | None
+        self,
+        pairs: list[tuple[Subject, Fault]],
+        group_of: Callable[[Subject, Fault], object] | None,
+        *,
+        most_crashes: int | None = None,
     ) -> None:
-        """Run each check with its fault. A refutation withdraws the rest of its group."""
+        """Run each check with its fault. A refutation, or `most_crashes`, withdraws the rest of its group."""
         trials: dict[Job, tuple[Subject, list[Job]]] = {}
         groups: dict[object, list[Job]] = {}
         for subject, fault in pairs:
@@ -160,13 +167,15 @@ class _Campaign:
                 job.expected_seconds = 1 + 1 / (1 + len(group))
             group.append(job)
             trials[job] = subject, group
+        crashes: Counter[Fault] = Counter()
         for job, finished in self._execute(list(trials), "trial"):
             subject, group = trials[job]
             if job.withdrawn:
                 subject.spared = True
             elif job.fault:
-                subject.fates[job.fault] = fate_of(result_of(job, finished), subject.sound)
-                if subject.fates[job.fault] == "refuted":
+                fate = subject.fates[job.fault] = fate_of(result_of(job, finished), subject.sound)
+                crashes[job.fault] += fate == "crashed"
+                if fate == "refuted" or crashes[job.fault] == most_crashes:
                     for other in group:
                         other.withdrawn = other is not job
 

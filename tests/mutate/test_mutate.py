@@ -123,3 +123,13 @@ def test_a_fault_lands_in_place_in_a_file_as_windows_saves_it(tmp_path, encoding
         assert planted.count("\n") == text.count("\n")
         values.add(space["last"])
     assert values == {4, 5}
+
+
+def test_quick_leaves_a_fault_that_keeps_crashing(folder):
+    check = "@ledger.symbolic\ndef c{}(ev):\n    time.sleep(0.1); ev.equal(model.pick((4, 7)), 7)\n"
+    folder.write("model.py", "def pick(items):\n    return items[1]")
+    folder.write("checks/c.py", "import time, ledger, model\n" + "".join(map(check.format, range(8))))
+    folder.claims(*({"id": f"c{n}", "check": f"checks.c:c{n}"} for n in range(8)))
+    folder.run("mutate", "--kind", "constant", "--count", "1", "--quick", "--jobs", "1")
+    assert "1 fault drawn: 1 crashed." in folder.output
+    assert 3 <= folder.output.count("refuted 0 of 1 fault, and 1 crashed") < 8

@@ -27,6 +27,7 @@ class Trial:
         self._lines: set[tuple[str, int]] = set()
         self._imported: set[tuple[str, int, str, int]] = set()
         self._codes: set[CodeType] = set()
+        self._modules_running = 0
         self._name_of = cache(self._name)
         with inputs.unseen:
             self._temporary = os.path.realpath(tempfile.gettempdir())
@@ -62,12 +63,21 @@ class Trial:
         return self._fault.planted_in(source) if self._fault and self._fault.file == file else source
 
     def _see_call(self, frame: FrameType, event: str, _: object) -> Any:
-        file = self._name_of(frame.f_code.co_filename)
-        if not (file and frame.f_code.co_flags & CO_OPTIMIZED):  # as only a function's code is
+        # Nearly every call is a library's. Its globals tell that cheaply: `f_code` calls each audit hook.
+        home = frame.f_globals.get("__file__")
+        if isinstance(home, str) and not self._name_of(home):
             return None
-        if not (statement := self._importing(frame)):
-            self._codes.add(frame.f_code)
-            self._lines.add((file, -frame.f_code.co_firstlineno))
+        code = frame.f_code
+        if not (file := self._name_of(code.co_filename)):
+            return None
+        if code.co_name == "<module>":
+            self._modules_running += 1
+            return self._see_module
+        if not code.co_flags & CO_OPTIMIZED:  # as only a function's code is
+            return None
+        if not (statement := self._importing(frame) if self._modules_running else None):
+            self._codes.add(code)
+            self._lines.add((file, -code.co_firstlineno))
 
         def see_line(frame: FrameType, event: str, _: object) -> Any:
             if statement:
@@ -77,6 +87,10 @@ class Trial:
             return see_line
 
         return see_line
+
+    def _see_module(self, frame: FrameType, event: str, _: object) -> Any:
+        self._modules_running -= event == "return"
+        return self._see_module
 
     def _importing(self, frame: FrameType | None) -> tuple[str, int] | None:
         """The top-level statement of the user's that is running, if any is."""
@@ -88,6 +102,8 @@ class Trial:
 
     def _guard(self, event: str, args: tuple[Any, ...]) -> None:
         """Refuse a write that would leave the copy, as through a link or by an absolute path."""
+        if event != "open" and event not in _CHANGES:
+            return
         opens_to_write = event == "open" and args[2] & _WRITING
         for path in args[: 1 if opens_to_write else _CHANGES.get(event, 0)]:
             if not isinstance(path, int) and not self._is_disposable(os.fsdecode(path)):
