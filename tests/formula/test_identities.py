@@ -52,6 +52,16 @@ atanh(tanh(x)) == x
 acosh(cosh(x)) == Abs(x)
 sqrt(1 - cos(x)**2) == Abs(sin(x))
 sqrt(1 + p + 2*sqrt(p)) == 1 + sqrt(p)
+sqrt(p*exp(I*x)) == sqrt(p)*exp(I*x/2) if -pi < x <= pi
+atan(tan(z)) == z if -pi/2 < re(z) < pi/2 if defined
+sin(z) == sqrt(pi*z/2)*besselj(1/2, z) if defined
+besselj(k, I*z) == I**k*besseli(k, z)
+binomial(n, m)*factorial(m)*factorial(n - m) == factorial(n) if defined
+chebyshevt(2*k, z) == chebyshevt(k, 2*z**2 - 1)
+hyper((z, w), (s,), 0) == 1 if re(s) > 0
+Sum(binomial(n, i)*x**i*(1 - x)**(n - i), (i, 0, n)) == 1
+Sum((-1)**i*binomial(n, i), (i, 0, n)) == 0 if n >= 1
+Sum(binomial(2*n, i), (i, 0, 2*n)) == 4**n
 sin(3*z) == 3*sin(z) - 4*sin(z)**3
 tan(z + w) == (tan(z) + tan(w))/(1 - tan(z)*tan(w)) if defined
 cos(z + k*pi) == (-1)**k*cos(z)
@@ -151,6 +161,8 @@ asin(sin(x)) == x
 atan(x) + atan(y) == atan((x + y)/(1 - x*y)) if x*y != 1
 atan(x) + atan(1/x) == pi/2 if x != 0
 sqrt(1 - cos(x)**2) == sin(x)
+sqrt(exp(I*x)) == exp(I*x/2)
+Sum((-1)**i*binomial(n, i), (i, 0, n)) == 0
 atan(2) + atan(3) == -pi/4
 sinc(z) == sin(z)/z
 conjugate(sqrt(z)) == sqrt(conjugate(z))

@@ -2,7 +2,7 @@
 
 from flint import fmpq, fmpz
 
-from ledger.formula.language.terms import ONE, Node, add, call, div, literal, mul, neg, num, sub
+from ledger.formula.language.terms import ONE, ZERO, Node, add, call, div, literal, mul, neg, num, sub
 from ledger.formula.tactics.functions.simplifier import Laws, Simplifier, by_lemmas, joined
 
 _MOST_STEPS, _HIGHEST_ORDER, _FINEST = 60, 6, 24
@@ -82,8 +82,9 @@ def _multiplication(s: Simplifier, atom: Node) -> bool:
 
 def _rational_harmonic(s: Simplifier, atom: Node) -> bool:
     value = s.rational(atom.args[0])
-    is_simple = value is not None and 0 < value < 1 and value.q <= _FINEST
-    return is_simple and s.use(atom, "gamma.gauss-digamma", p=int(value.p), q=int(value.q))
+    if value is None or not 0 < value < 1 or value.q > _FINEST:
+        return False
+    return s.use(atom, "gamma.gauss-digamma", p=int(value.p), q=int(value.q))
 
 
 def _exp_of_loggamma(s: Simplifier, atom: Node) -> bool:
@@ -111,6 +112,9 @@ def _binomial(s: Simplifier, atom: Node) -> bool:
         return s.use(atom, "gamma.binomial-below", x=x, n=k)
     if s.evident("integer(x) and integer(k) and 0 <= x < k", x=x, k=k):
         return s.use(atom, "gamma.binomial-above", m=x, n=k)
+    factorials = [s.normal.key(call("gamma", add(part, ONE))) for part in (x, k, sub(x, k))]
+    if all(factorial in s.atoms for factorial in factorials):
+        return s.use(atom, "gamma.binomial-quotient", a=x, b=k)
     is_plain = not (k.free and s.normal.term(sub(x, k)).free)
     return (
         (is_plain or _is_one_of_several(s, atom))
@@ -124,6 +128,17 @@ def _any_binomial(s: Simplifier, atom: Node) -> bool:
     if s.evident("integer(k)", k=k):
         return s.wish("k >= 0", k=k) and s.use(atom, "gamma.binomial", x=x, n=k)
     return s.use(atom, "gamma.binomial-quotient", a=x, b=k)
+
+
+def _binomial_sum(s: Simplifier, atom: Node) -> bool:
+    body, first, n = atom.args
+    parts = body.args if body.op == "mul" else (body,)
+    if first is not ZERO or not any(part.op == "binomial" and part.args[0] is n for part in parts):
+        return False
+    bases = [part.args for part in parts if part.op == "pow" and atom.name not in part.args[0].free]
+    x, y = (next((b for b, power in bases if (power.op == "sym") is up), ONE) for up in (True, False))
+    lines = s.cite("gamma.binomial-theorem", x=x, y=y, n=n) if len(bases) == len(parts) - 1 else ()
+    return any(s.atom_of(line.args[0]) is atom and s.replace(atom, line) for line in lines)
 
 
 def _rising(s: Simplifier, atom: Node) -> bool:
@@ -185,8 +200,10 @@ def _beta(s: Simplifier, atom: Node) -> bool:
     a, b = atom.args
     s.note_value(atom)
     for x, y in (other.args for other in s.atoms if other.op == "beta"):
-        steps = [s.rational(sub(*pair)) for pair in ((x, a), (y, b))]
-        if all(step is not None and step.q == 1 for step in steps) and max(steps) > 0:
+        steps = [
+            step for pair in ((x, a), (y, b)) if (step := literal(s.normal.term(sub(*pair)))) is not None
+        ]
+        if len(steps) == 2 and max(steps) > 0:
             return s.use(atom, f"gamma.beta-{'first' if steps[0] > 0 else 'second'}", a=a, b=b)
         if (x, y) == (b, a) and s.ring.rank(a) > s.ring.rank(b):
             return s.use(atom, "gamma.beta-symmetry", a=a, b=b)
@@ -256,6 +273,7 @@ LAWS: Laws = joined(
         "harmonic": [_shift, _reflection, _multiplication],
         "zeta": [_zeta_values, _shift],
         "binomial": [_binomial],
+        "Sum": [_binomial_sum],
         "rf": [_rising],
         "bernoulli": [_odd_bernoulli],
         "exp": [_exp_of_loggamma],

@@ -3,6 +3,7 @@
 from ledger.formula.language.meaning import build
 from ledger.formula.language.terms import (
     IMAGINARY,
+    MINUS_ONE,
     ONE,
     Node,
     add,
@@ -64,18 +65,17 @@ def _modified(s: Simplifier, atom: Node) -> bool:
     n, z = atom.args
     turned = (other.args[1] for other in s.atoms if other.op == "besselj")
     is_wanted = any(not s.number(add(mul(z, z), mul(other, other))) for other in turned)
-    return is_wanted and s.wish("z != 0", z=z) and s.use(atom, "special.besseli", n=n, z=z)
+    name = "special.besseli-whole" if s.evident("integer(n)", n=n) else "special.besseli"
+    return is_wanted and s.use(atom, name, n=n, z=z)
 
 
 def _square_root(s: Simplifier, square: Node) -> Node:
     """A root of the term, if possible without any new atom."""
     root = mul(*(call("pow", factor, num(count // 2)) for factor, count in factors(s, square)))
-    for unit in (ONE, IMAGINARY):
-        for candidate in (root, *(mul(root, atom) for atom in s.atoms if atom in s.ring.roots)):
-            if not s.number(build("(u*r)**2 - a", u=unit, r=candidate, a=square)):
-                return mul(unit, candidate)
-    known = (atom for atom in s.atoms if atom.op == "pow" and atom.args[0] is s.normal.term(neg(square)))
-    return build("I*sqrt(-a)" if any(known) else "sqrt(a)", a=square)
+    rest = (s.number(square) * s.number(root) ** -2).term()
+    mirrored = build("sqrt(-a)", a=rest)
+    is_mirrored = rest is MINUS_ONE or s.atom_of(mirrored) in s.atoms
+    return mul(root, IMAGINARY, mirrored) if is_mirrored else mul(root, build("sqrt(a)", a=rest))
 
 
 def _chebyshev(s: Simplifier, atom: Node) -> bool:
@@ -102,7 +102,7 @@ def _lambert(s: Simplifier, atom: Node) -> bool:
 
 def _exp_of_lambert(s: Simplifier, atom: Node) -> bool:
     inner = s.atom_of(atom.args[0])
-    return bool(inner and inner.op == "LambertW") and s.relate("special.lambert", z=inner.args[0])
+    return inner is not None and inner.op == "LambertW" and s.relate("special.lambert", z=inner.args[0])
 
 
 def _erfc_of_inverse(s: Simplifier, atom: Node) -> bool:
@@ -111,6 +111,14 @@ def _erfc_of_inverse(s: Simplifier, atom: Node) -> bool:
         return False
     s.note_value(inner)
     return s.use(atom, "special.erfinv", x=inner.args[0])
+
+
+def _swapped_parameters(s: Simplifier, atom: Node) -> bool:
+    if (atom.name, len(atom.args)) != ("2", 4):
+        return False
+    a, b, c, z = atom.args
+    is_wanted = s.ring.rank(a) > s.ring.rank(b) and atom.with_args((b, a, c, z)) in s.atoms
+    return is_wanted and s.use(atom, "special.hyper-symmetry", a=a, b=b, c=c, z=z)
 
 
 def _relating(name: str) -> Law:
@@ -148,12 +156,14 @@ DEFINITIONS: Laws = joined(
         *(f"special.{name}" for name in ("erf", "erfi", "erfc-reflection", "Shi", "li")),
         *(f"special.{name}-odd" for name in ("Si", "fresnels", "fresnelc")),
         *(f"special.hyper-{name}" for name in ("exp", "binomial", "log", "bessel", "gauss")),
+        *(f"special.hyper-{kind}-{law}" for kind in ("1f1", "2f1") for law in ("at-zero", "cancel")),
     ),
     {name: [_bessel_recurrence] for name in _BESSEL},
     {
         "bessely": [_second_kind],
         "besselk": [_second_kind],
         "besseli": [_modified],
+        "hyper": [_swapped_parameters],
         "LambertW": [_lambert],
         "exp": [_exp_of_lambert],
         "erfc": [_erfc_of_inverse],

@@ -32,7 +32,7 @@ from ledger.formula.language.terms import (
     sub,
     sym,
 )
-from ledger.formula.tactics.functions.simplifier import Laws, Simplifier, by_lemmas, joined
+from ledger.formula.tactics.functions.simplifier import Laws, Simplifier, by_lemmas, is_function, joined
 
 _HIGHEST_MULTIPLE = 200
 _LONGEST_FACTORED, _MOST_BITS_FACTORED = 30, 100
@@ -114,7 +114,7 @@ def _exponent(s: Simplifier, atom: Node) -> bool:
 def _root_of_unity(s: Simplifier, atom: Node, others: Sequence[Node]) -> bool:
     """It becomes a product of roots whose orders are powers of primes."""
     top, bottom = atom.args[1].ratio
-    (prime, count), *rest = fmpz(bottom).factor() or [(1, 1)]
+    (prime, count), *rest = fmpz(bottom).factor() or [(fmpz(1), 1)]
     if rest:
         first = int(prime) ** count
         share = fmpq(top * pow(bottom // first, -1, first) % first, first)
@@ -204,6 +204,11 @@ def _base(s: Simplifier, atom: Node) -> bool:
         return s.use(atom, f"{name}exp", a=inner.args[0], **exponent)
     if inner and inner.op == "pow":
         return of_power(*inner.args)
+    bases = list(factors(s, b))
+    if len(bases) == 1 and bases[0][0].op == "exp" and not whole:
+        multiple = mul(num(bases[0][1]), bases[0][0].args[0])
+        if s.use(atom, f"{name}exp", a=multiple, **exponent):
+            return True
     if found := _free_factor(s, b, whole=whole, strict=is_log):
         piece = call("pow", found[0], num(found[1]))
         if not s.number(sub(b, piece)):
@@ -225,6 +230,9 @@ def _dependent_bases(s: Simplifier, atom: Node) -> bool:
     """Of two bases whose product or quotient is constant, like sqrt(2) + 1 and sqrt(2) - 1, one will do."""
     b, *exponent = atom.args
     for a in (other.args[0] for other in s.atoms if other.op == atom.op):
+        for count in (2, -2) if exponent and a.op == "add" and b.op == "add" else ():
+            if not s.number(sub(b, call("pow", a, num(count)))):
+                return s.use(atom, "power.of-power", b=a, x=count, y=exponent[0])
         if s.ring.rank(a) < s.ring.rank(b) and "num" not in (a.op, b.op):
             if s.number(mul(a, b)) and s.number(mul(a, b)).atoms() in ([], [IMAGINARY]):
                 if not exponent:
@@ -261,9 +269,9 @@ def rationalised(s: Simplifier, ratio: Ratio) -> Ratio:
         if not (roots := [atom for atom in atoms if atom in ring.roots]):
             break
         bottom = ring.current(ratio.bottom)
-        splits = [(root, *divmod(bottom, ring.atom(root).top)) for root in roots[::-1]]
-        root, _, rest = next((split for split in splits if not split[2]), splits[0])
-        if not rest and (not root.free or len(bottom) == 1) and root.args[:1] != (PI,):
+        splits = [(root, bottom % ring.atom(root).top) for root in roots[::-1]]
+        root, rest = next((split for split in splits if not split[1]), splits[0])
+        if not rest and (not root.free or len(bottom) == 1) and PI not in root.args:
             factor = ring.atom(root) ** (ring.roots[root][0] - 1)
         elif (
             rest and len(roots) == len(atoms) and ring.roots[root][0] == 2 and not any(a.free for a in atoms)
@@ -280,7 +288,7 @@ def rationalised(s: Simplifier, ratio: Ratio) -> Ratio:
 
 def _roots_below(s: Simplifier, atom: Node) -> bool:
     """x/sqrt(2) and x*sqrt(2)/2 have different normal forms, and so would functions of them."""
-    for place, arg in enumerate(atom.args):
+    for place, arg in enumerate(atom.args if is_function(atom) else ()):
         ratio = s.number(arg)
         if not any(root.free for root in s.ring.atoms_of(ratio.bottom) if root in s.ring.roots):
             plain = rationalised(s, ratio)

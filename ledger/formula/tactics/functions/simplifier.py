@@ -10,7 +10,7 @@ from ledger.formula.kernel.context import gap
 from ledger.formula.kernel.masks import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, REAL, within
 from ledger.formula.kernel.normal import Normal
 from ledger.formula.kernel.rational import Ratio, rational_term
-from ledger.formula.kernel.refusal import Rejected
+from ledger.formula.kernel.refusal import Rejected, Unproved
 from ledger.formula.kernel.rules import HOLE
 from ledger.formula.kernel.values import has_value
 from ledger.formula.language.meaning import build, open_term
@@ -63,7 +63,7 @@ class Simplifier:
                 waits = atom in self._replacing or (
                     self._replaced and not self._replaced.isdisjoint(self.atoms_in(atom))
                 )
-                if is_function(atom) and not waits:
+                if (is_function(atom) or atom.op == "Sum") and not waits:
                     self.proof.spend(60)
                     any(law(self, atom) for law in (*laws.get("", ()), *laws.get(atom.op, ())))
             if self._equations:
@@ -195,7 +195,7 @@ class Simplifier:
     # Replacing atoms
 
     def cite(self, name: str, /, **values: Node | fmpq | int) -> Sequence[Node]:
-        """A lemma's lines. There are none if its hypotheses cannot be shown, or if it was cited before."""
+        """A lemma's lines. There are none if its hypotheses cannot be shown, or could not be before."""
         terms = {
             key: value if isinstance(value, Node) else rational_term(fmpq(value))
             for key, value in values.items()
@@ -203,10 +203,13 @@ class Simplifier:
         key = (name, *terms.items())
         if key in self._cited:
             return ()
-        lines = self.proof.try_lemma(name, **terms)
-        if not lines:
+        try:
+            return self.proof.lemma(name, **terms)
+        except (Stuck, Rejected) as failure:
+            if isinstance(lacking := failure.__cause__, Unproved) and lacking.claim.op == "!=":
+                self.wishes.append(lacking.claim)
             self._cited.add(key)
-        return lines
+            return ()
 
     def relate(self, name: str, /, **values: Node | fmpq | int) -> bool:
         """Add a lemma's lines to the relations. It replaces nothing."""

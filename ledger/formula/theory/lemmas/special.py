@@ -3,6 +3,7 @@
 from ledger.formula.theory.lemmas import lemma
 
 _Z, _ORDER, _WHOLE = "z: complex", "n z: complex", "n: integer; z: complex"
+_NO_POLE = "not integer(c) or re(c) > 0"
 
 # fmt: off
 LEMMAS = (
@@ -28,6 +29,7 @@ LEMMAS = (
           given="z != 0; sin(pi*n) != 0"),
     lemma("special.besselk", _ORDER, "besselk(n, z) == pi*(besseli(-n, z) - besseli(n, z))/(2*sin(pi*n))",
           given="z != 0; sin(pi*n) != 0"),
+    lemma("special.besseli-whole", _WHOLE, "besseli(n, z) == I**(-n)*besselj(n, I*z)"),
     lemma("special.besseli", _ORDER, "besseli(n, z) == z**n*(I*z)**(-n)*besselj(n, I*z)", given="z != 0"),
     # Airy
     lemma("special.airyai-at-zero", "", "airyai(0) == 1/(3**(2/3)*gamma(2/3))"),
@@ -50,10 +52,17 @@ LEMMAS = (
     # Hypergeometric and elliptic
     lemma("special.hyper-exp", _Z, "hyper((), (), z) == exp(z)"),
     lemma("special.hyper-binomial", "a z: complex", "hyper((a,), (), z) == (1 - z)**(-a)", given="z != 1"),
+    lemma("special.hyper-1f1-at-zero", "a c: complex", "hyper((a,), (c,), 0) == 1", given=_NO_POLE),
+    lemma("special.hyper-2f1-at-zero", "a b c: complex", "hyper((a, b), (c,), 0) == 1", given=_NO_POLE),
+    lemma("special.hyper-1f1-cancel", "c z: complex", "hyper((c,), (c,), z) == exp(z)", given=_NO_POLE),
+    lemma("special.hyper-2f1-cancel", "a c z: complex", "hyper((a, c), (c,), z) == (1 - z)**(-a)",
+          given=f"z != 1; {_NO_POLE}"),
+    lemma("special.hyper-symmetry", "a b c z: complex", "hyper((a, b), (c,), z) == hyper((b, a), (c,), z)",
+          given="defined"),
     lemma("special.hyper-log", _Z, "hyper((1, 1), (2,), z) == -log(1 - z)/z", given="z != 0; z != 1"),
     lemma("special.hyper-bessel", "c z: complex",
           "hyper((), (c,), z) == gamma(c)*sqrt(z)**(1 - c)*besseli(c - 1, 2*sqrt(z))",
-          given="z != 0; not integer(c) or re(c) > 0"),
+          given=f"z != 0; {_NO_POLE}"),
     lemma("special.hyper-gauss", "a b c: complex",
           "hyper((a, b), (c,), 1) == gamma(c)*gamma(c - a - b)/(gamma(c - a)*gamma(c - b))",
           given="re(c - a - b) > 0; not integer(c) or re(c) > 0; not integer(c - a) or re(c - a) > 0;"

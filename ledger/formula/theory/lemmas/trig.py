@@ -2,7 +2,8 @@
 
 from ledger.formula.theory.lemmas import lemma
 
-_Z, _TWO, _ANGLE = "z: complex", "a b: complex", "z: complex; t: real"
+_Z, _TWO, _ANGLE = "z: complex", "a b: complex", "z t: complex"
+_STRIP = "-pi/2 < re(t) < pi/2"
 
 # fmt: off
 LEMMAS = (
@@ -36,10 +37,11 @@ LEMMAS = (
     lemma("trig.asin-odd", _Z, "asin(-z) == -asin(z)"),
     lemma("trig.asinh-odd", _Z, "asinh(-z) == -asinh(z)"),
     lemma("trig.atan-odd", _Z, "atan(-z) == -atan(z)", given="1 + z**2 != 0"),
-    lemma("trig.asin-of-sin", _ANGLE, "asin(z) == t", given="-pi/2 <= t <= pi/2; z == sin(t)"),
-    lemma("trig.acos-of-cos", _ANGLE, "acos(z) == t", given="0 <= t <= pi; z == cos(t)"),
-    lemma("trig.atan-of-tan", _ANGLE, "atan(z) == t", given="-pi/2 < t < pi/2; z*cos(t) == sin(t)"),
-    lemma("trig.acosh-of-cosh", _ANGLE, "acosh(z) == Abs(t)", given="z == cosh(t)"),
+    lemma("trig.asin-of-sin", _ANGLE, "asin(z) == t", given=f"-pi/2 <= t <= pi/2 or {_STRIP}; z == sin(t)"),
+    lemma("trig.acos-of-cos", _ANGLE, "acos(z) == t", given="0 <= t <= pi or 0 < re(t) < pi; z == cos(t)"),
+    lemma("trig.atan-of-tan", _ANGLE, "atan(z) == t",
+          given=f"-pi/2 < t < pi/2 or {_STRIP}; z*cos(t) == sin(t)"),
+    lemma("trig.acosh-of-cosh", "z: complex; t: real", "acosh(z) == Abs(t)", given="z == cosh(t)"),
     lemma("trig.exp-of-atan", _Z, "exp(I*atan(z)) == (1 + I*z)/sqrt(1 + z**2)", given="1 + z**2 != 0"),
     lemma("trig.exp-of-atan2", "x y: real", "exp(I*atan2(y, x)) == (x + I*y)/sqrt(x**2 + y**2)",
           given="x != 0 or y != 0"),
