@@ -227,7 +227,7 @@ claims:
       - for: {T: positive, beta: real, gamma: real}
         given: T <= 1 < beta < gamma
         formula:
-          - 0 < beta - T < gamma - T
+          - 0 < beta - T and 0 < gamma - T
           - T/(beta - T) - T/(gamma - T) == T*(gamma - beta)/((beta - T)*(gamma - T)) > 0
           - 1/(beta - 1) - T/(beta - T) == beta*(1 - T)/((beta - 1)*(beta - T)) >= 0
       - checks.three_layer.spectra.discontinuous:same_threshold
