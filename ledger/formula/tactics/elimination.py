@@ -59,6 +59,26 @@ def _resolvent(view: Polynomials, atom: Node, denial: Known, other: Known) -> Kn
     return Known(total.top, masks.plus(denial.mask, masks.times(second, other.mask)), (term,))
 
 
+def with_hypotheses_squared(view: Polynomials, knowns: Sequence[Known]) -> list[Known]:
+    """A hypothesis such as norm(g) <= G becomes one in squares, if the last relation has none of its
+    roots.
+    """
+    ring, found = view.ring, []
+    wanted = set(ring.atoms_of(knowns[-1].polynomial))
+    for known in knowns[:-1]:
+        roots = {atom for atom in ring.atoms_of(known.polynomial) if atom in ring.roots and atom.free}
+        if roots and roots.isdisjoint(wanted) and len(known.polynomial) <= 2:
+            total = known.polynomial.context().from_dict(
+                {powers: abs(x) for powers, x in known.polynomial.terms()}
+            )
+            term = ring.polynomial_term(total)
+            mask = view.proof.context.signs.of(term)
+            product = view.times(known, Known(total, mask, (term,))) if within(mask, NONNEGATIVE) else None
+            known = product if product and roots.isdisjoint(ring.atoms_of(product.polynomial)) else known
+        found += [] if known.polynomial.is_constant() else [known]
+    return [*found, knowns[-1]]
+
+
 def homogenised(
     view: Polynomials, knowns: Sequence[Known], weights: Mapping[Node, fmpq]
 ) -> list[Known] | None:

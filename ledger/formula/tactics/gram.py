@@ -15,7 +15,7 @@ from ledger.formula.kernel.masks import NIL, POSITIVE, REAL, within
 from ledger.formula.kernel.normal import Word
 from ledger.formula.language.terms import FALSE, Node, Shape, mul, scale
 from ledger.formula.tactics.combination import Combination
-from ledger.formula.tactics.elimination import without_linear_atoms
+from ledger.formula.tactics.elimination import with_hypotheses_squared, without_linear_atoms
 from ledger.formula.tactics.grading import Grading
 from ledger.formula.tactics.interpolation import interpolate
 from ledger.formula.tactics.logic import outer_parts
@@ -49,7 +49,7 @@ def _refute(proof: Proof, claim: Node) -> None:
         knowns = view.connected(knowns, [*view.normal.number(gap(claim)).atoms(), *inner])
     if not knowns:
         raise Stuck
-    knowns = without_linear_atoms(view, knowns)
+    knowns = without_linear_atoms(view, with_hypotheses_squared(view, knowns))
     program = _Program(view, knowns)
     least = program.degree(knowns[-1])
     for top in range(least, least + 1 + 2 * proof.effort if program.parameters else least + 1):

@@ -6,10 +6,13 @@ from ledger.formula.kernel.refusal import Rejected
 from ledger.formula.language.terms import (
     BINDERS,
     FALSE,
+    HALF,
     ONE,
+    ORDERS,
     Node,
     add,
     body_at,
+    call,
     for_all,
     literal,
     num,
@@ -20,7 +23,7 @@ from ledger.formula.language.terms import (
     walk,
 )
 from ledger.formula.tactics.instances import instantiate, instantiate_all, instantiate_for
-from ledger.formula.tactics.logic import either_way, outer_parts, relations
+from ledger.formula.tactics.logic import either_way, keep_signs, outer_parts, relations
 from ledger.formula.tactics.proof import Proof, Stuck, solve
 
 _COUNTERS = {
@@ -63,14 +66,49 @@ def by_induction(proof: Proof, claim: Node) -> None:
     }
     for n in [sym(name) for name in sorted(counting)][:3]:
         least = _least(proof, n) if proof.holds(says("integer", n)) else None
-        everywhere = substitute(claim, {n.name: sym(_VARIABLE)})
-        for general in dict.fromkeys([everywhere, _in_counters(claim, n)]) if least else ():
-            assert least
-            whole = for_all(_VARIABLE, general, least, n)
-            if proof.attempt(whole, _induct):
-                proof.step("instance", whole, n)
+        if least is None:
+            continue
+        generals = [
+            substitute(form, {n.name: sym(_VARIABLE)}) for form in (claim, *_with_a_potential(claim, n))
+        ]
+        generals = list(dict.fromkeys([*generals, _in_counters(claim, n)]))
+        for place, general in enumerate(generals):
+            whole, share = (
+                for_all(_VARIABLE, general, least, n),
+                proof.context.budget.left // min(2, len(generals) - place),
+            )
+            if proof.attempt(whole, _induct, work=share):
+                keep_signs(proof, *proof.step("instance", whole, n))
+                solve(proof, claim)
                 return
     raise Stuck
+
+
+def _with_a_potential(claim: Node, n: Node) -> list[Node]:
+    """A bound by a squared distance at the start is often one by how far that distance has since fallen."""
+    ends = [
+        add(part.args[2], ONE)
+        for part in outer_parts(claim)
+        if part.op == "Sum" and n.name in part.args[2].free
+    ]
+    for part in outer_parts(claim) if claim.op in ORDERS else ():
+        terms = [term for term in walk(part) if term.op == "term"]
+        if (
+            part.op == "dot"
+            and part.args[0] is part.args[1]
+            and len(terms) == 1
+            and terms[0].args[1].op == "num"
+        ):
+            later = _replaced(part, terms[0], terms[0].with_args((terms[0].args[0], ends[0] if ends else n)))
+            stronger = _replaced(claim, call("pow", call("pow", part, HALF), num(2)), sub(part, later))
+            return [stronger if stronger is not claim else _replaced(claim, part, sub(part, later))]
+    return []
+
+
+def _replaced(node: Node, old: Node, new: Node) -> Node:
+    if node is old or node.op in BINDERS:
+        return new if node is old else node
+    return node.with_args(tuple(_replaced(arg, old, new) for arg in node.args))
 
 
 def _least(proof: Proof, n: Node) -> Node | None:

@@ -151,7 +151,7 @@ def once(label: str, applies: Callable[[Proof, Node], bool]) -> Callable[[Proof,
 
 
 def relates_sums(proof: Proof, claim: Node) -> bool:
-    return is_comparison(claim) and mentions("Sum")(proof, claim)
+    return is_comparison(claim) and mentions("Sum", facts=True)(proof, claim)
 
 
 def relates_entries(proof: Proof, claim: Node) -> bool:
@@ -306,6 +306,7 @@ METHODS = (
     Method("analysis.bounds:by_vanishing_base", "", QUICK, orders_functions, (0, 200_000, 1_000_000)),
     Method("functions.identities:simplify_for", "the laws of its functions", QUICK, compares_with_functions,
            prepares=True),
+    Method("sums:by_vector_of_ones", "a sum of squared norms", QUICK, relates_entries, (0, 100_000, 500_000)),
     Method("sums:write_out_entries", "", QUICK, relates_entries, prepares=True),
     Method("linear:by_linear_combination", "combining the hypotheses", LIGHT, was_prepared,
            (30_000, 60_000, 400_000)),

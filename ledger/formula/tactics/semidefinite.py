@@ -356,27 +356,28 @@ def _smaller_faces(found: _Found, faces: Sequence[fmpq_mat]) -> list[fmpq_mat] |
     if jumps.max() < 8:
         return None
     threshold = float(np.sqrt(values[jumps.argmax()] * values[jumps.argmax() + 1]))
+    blur = float(np.clip(10 / np.sqrt(jumps.max()), 1e-3, 0.03))  # how far the eigenvectors may be off
     smaller, spectra = list(faces), iter(found.spectra)
     for place, face in enumerate(faces):
         if face.nrows():
             eigenvalues, vectors = next(spectra)
-            if kernel := _rational_rows(vectors[:, eigenvalues < threshold].T):
+            if kernel := _rational_rows(vectors[:, eigenvalues < threshold].T, blur):
                 smaller[place] = _annihilating(fmpq_mat(kernel)) * face
     return smaller if sum(face.nrows() for face in smaller) < sum(face.nrows() for face in faces) else None
 
 
-def _rational_rows(rows: Floats) -> list[list[fmpq]]:
+def _rational_rows(rows: Floats, blur: float) -> list[list[fmpq]]:
     """Those rows of the reduced echelon form that are close to simple fractions."""
     if not len(rows):
         return []
     pivots = linalg.qr(rows, mode="r", pivoting=True, check_finite=False)[1][: len(rows)]
-    guesses = [[_simple(x) for x in row] for row in np.linalg.solve(rows[:, pivots], rows).tolist()]
+    guesses = [[_simple(x, blur) for x in row] for row in np.linalg.solve(rows[:, pivots], rows).tolist()]
     return [[x for x in row if x is not None] for row in guesses if all(x is not None for x in row)]
 
 
-def _simple(x: float) -> fmpq | None:
+def _simple(x: float, blur: float) -> fmpq | None:
     """A fraction so close to x, for its denominator, that chance is unlikely."""
-    for limit, tolerance in ((1, 1e-3), (16, 2e-4), (100, 1e-5), (1000, 2e-7), (30_000, 2e-11)):
+    for limit, tolerance in ((1, blur), (2, blur), (16, 2e-4), (100, 1e-5), (1000, 2e-7), (30_000, 2e-11)):
         fraction = Fraction(x).limit_denominator(limit)
         if abs(x - fraction) < tolerance:
             return fmpq(fraction.numerator, fraction.denominator)

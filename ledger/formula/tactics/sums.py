@@ -18,10 +18,12 @@ from ledger.formula.language.terms import (
     mul,
     num,
     says,
+    size_term,
     sub,
     sym,
     walk,
 )
+from ledger.formula.tactics.gram import by_gram_matrix
 from ledger.formula.tactics.instances import instantiate_all, instantiate_for
 from ledger.formula.tactics.linear import by_linear_combination
 from ledger.formula.tactics.logic import outer_parts, relations
@@ -54,6 +56,35 @@ def write_out_entries(proof: Proof, claim: Node) -> bool:
     for part in products:
         proof.rewrite(*proof.lemma("sum.inner-product", x=part.args[0], y=part.args[1]))
     return bool(products)
+
+
+def by_vector_of_ones(proof: Proof, claim: Node) -> None:
+    """The sum of a vector's entries is its inner product with ones, so the claim may be one about a
+    Gram matrix.
+    """
+    proof.ensure_value(claim)
+    stated = [
+        proof.context.normal.key(part) for part in outer_parts(claim, *relations(proof)) if part.op == "Sum"
+    ]
+    vectors = {
+        x: None
+        for total in stated
+        for entry in total.args[:1]
+        if entry.op == "dot"
+        for x in entry.args
+        if x.op != "basis"
+    }
+    if not vectors:
+        raise Stuck
+    for x in vectors:
+        (equation,) = proof.lemma("sum.entries", x=x)
+        if proof.context.normal.term(equation.args[0]).op == "Sum":
+            proof.rewrite(equation)
+    proof.rewrite(*proof.lemma("matrix.ones", n=size_term(next(iter(vectors)).shape.sizes[0])))
+    for unit in [part for part in outer_parts(claim) if part.op == "basis"]:
+        proof.rewrite(*proof.lemma("matrix.entry-of-ones", n=size_term(unit.shape.sizes[0]), i=unit.args[0]))
+    if not proof.holds(claim):
+        by_gram_matrix(proof, claim)
 
 
 def by_terms(proof: Proof, claim: Node) -> None:

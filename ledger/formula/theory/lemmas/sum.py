@@ -16,6 +16,7 @@ LEMMAS = (
           given="defined"),
     lemma("sum.telescope", _RANGE, "Sum(F(k) - F(k - 1), (k, a, b)) == F(b) - F(a - 1)", given="defined"),
     lemma("sum.inner-product", "n: size; x y: vector(n)", "dot(x, y) == Sum(x[i]*y[i], (i, 1, n))"),
+    lemma("sum.entries", "n: size; x: vector(n)", "Sum(x[i], (i, 1, n)) == dot(x, ones(n))"),
     lemma("sum.natural-powers", "x: complex; a b: natural", "x**(a + b) == x**a*x**b"),
 )
 # fmt: on
