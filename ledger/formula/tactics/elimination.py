@@ -6,7 +6,7 @@ from flint import fmpq
 
 from ledger.formula.kernel import masks
 from ledger.formula.kernel.context import gap
-from ledger.formula.kernel.masks import NEGATIVE, NIL, NONNEGATIVE, POSITIVE, REAL
+from ledger.formula.kernel.masks import NEGATIVE, NIL, NONNEGATIVE, POSITIVE, REAL, within
 from ledger.formula.kernel.rational import Polynomial
 from ledger.formula.kernel.rules import HOLE
 from ledger.formula.language.terms import ZERO, Node, add, mul, says, sym
