@@ -142,7 +142,7 @@ def _undermined(old: dict[str, Entry], new: dict[str, Entry]) -> Iterator[str]:
 
 
 def _other_changes(pair: Pair) -> Iterator[str]:
-    for key in ("status", "expect", "because", "title", "source", "scope", "note", "added"):
+    for key in ("status", "expect", "because", "title", "source", "scope", "note", "amended", "added"):
         before, after = (" ".join(str(entry.get(key, "")).split()) for entry in (pair.old, pair.new))
         if before != after:
             yield f"{key} {code(before) if before else 'none'} → {code(after) if after else 'none'}"

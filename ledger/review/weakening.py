@@ -21,6 +21,10 @@ def _of_the_claim(pair: Pair) -> Iterator[str]:
         yield new_expectation(new)
     if excused := [name for name in new.get("misprints", {}) if name not in old.get("misprints", {})]:
         yield f"it now lists {codes(excused)} under `misprints`"
+    if "amended" in old and "amended" not in new and not pair.paper_rewordings:
+        yield "`amended` was dropped, so it counts as the paper's own wording"
+    if new.get("added") and not old.get("added"):
+        yield "it is now `added`, so it no longer counts among the paper's claims"
     if pair.rewording and new["checks"] and pair.same_checks:
         yield "the statement changed, while its check did not"
     if pair.paper_rewordings and new["verdict"] != "outdated" and pair.same_checks and not pair.rewording:

@@ -71,6 +71,8 @@ LOOSE, TIGHT = comparison(rtol=1e-3), comparison(rtol=1e-9)
         (claim(**FAILED), checked(source="other"), "it was refuted and holds now"),
         (claim(**FAILED), claim(status="hypothesis", verdict="open", grade=None), "it became a hypothesis"),
         (claim(reported={"n": "0.390"}), claim(reported={"n": "0.4"}), "`0.390` → `0.4`"),
+        (claim(amended="For n > 1."), claim(), "`amended` was dropped"),
+        (claim(**FAILED), claim(**FAILED, added=True), "it is now `added`"),
         (claim(uses=["b"]), claim(), "no longer rests on `b`"),
         (claim(), claim(assumes=["h"], verdict="holds-if"), "now assumes `h`"),
         (claim(**FAILED), claim(id="b"), "removed while it was refuted"),
