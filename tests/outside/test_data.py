@@ -86,6 +86,11 @@ def test_names_maps_headings_and_their_parts(check):
     assert holds(check("m,a_top_1,a_top_5\nbig,1,2\n", paper, names={"Big net": ["big"], "Set A": ["a"]}))
 
 
+def test_two_headings_may_share_one_result(check):
+    paper = {"Bike, N": "11,122", "Bike, N (2)": "11,122"}
+    assert holds(check("set,n,d\nBike,11122,17\n", paper, names={"N (2)": ["n"]}))
+
+
 def test_names_can_swap_two_headings(check):
     assert check(CSV, names={"Acc": ["Loss"], "Loss": ["Acc"]})["outcome"] == "refuted"
 

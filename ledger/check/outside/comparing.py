@@ -127,23 +127,25 @@ class _Index:
         self._results = results
         self._renamed = {name: list(_renamings(name, names)) for name in reported}
         self._tables: dict[Callable[[str], str], dict[str, list[Result]]] = {}
-        self._rivals: dict[Callable[[str], str], Counter[str]] = {
-            spell: Counter(spell(choices[0][0]) for choices in self._renamed.values())
+        # A name that the user has mapped is no rival of one that merely looks like its target.
+        self._mapped = {name for name in reported if any(has_heading(name, heading) for heading in names)}
+        self._rivals: dict[Callable[[str], str], Counter[tuple[str, bool]]] = {
+            spell: Counter((spell(self._renamed[name][0][0]), name in self._mapped) for name in reported)
             for spell in (folded, loosened)
         }
         self._exactly = Counter(choices[0][0] for choices in self._renamed.values())
 
     def find(self, name: str) -> _Parts | None:
         for choice in self._renamed[name]:
-            found = [self._one(part) for part in choice]
+            found = [self._one(part, name in self._mapped) for part in choice]
             if None not in found:
                 return tuple(text for parts in found for text in parts or ())
         return None
 
-    def _one(self, name: str) -> _Parts | None:
+    def _one(self, name: str, is_mapped: bool) -> _Parts | None:
         for spell in (str, folded, loosened):
             key = spell(name)
-            if spell is not str and self._rivals[spell][key] > max(self._exactly[name], 1):
+            if spell is not str and self._rivals[spell][key, is_mapped] > max(self._exactly[name], 1):
                 return None  # the paper itself tells two values apart by what this spelling drops
             if found := self._table(spell).get(key):
                 if len(parts := dict.fromkeys(value.parts for value in found)) > 1:
