@@ -1,6 +1,7 @@
 """A formula check's keys, and the definitions at the top of a claim file."""
 
 from ledger.formula.language.faults import FormulaError
+from ledger.formula.language.parser import is_statement
 from ledger.formula.language.statement import read_definitions, read_statement
 from ledger.read.model import Check
 from ledger.read.nodes import Mapping, Node, Scalar, Sequence
@@ -29,6 +30,8 @@ def read_shared_definitions(values: Values, node: Node) -> dict[str, str]:
 def read_formula(values: Values, fields: dict[str, Node], shared: dict[str, str]) -> Check:
     earlier_faults = len(values.faults)
     lists = {key: _lines(values, fields.get(key)) for key in ("formula", "given")}
+    for node in (*lists["formula"], *lists["given"]):
+        _refuse_run_together(values, node)
     tables = {
         key: _entries(values, fields[key], f"`{key}`") if key in fields else {} for key in ("for", "let")
     }
@@ -46,9 +49,20 @@ def read_formula(values: Values, fields: dict[str, Node], shared: dict[str, str]
             source = read_statement(source).source
         except FormulaError as error:
             key, place = error.part or ("", "")
-            node = lists[key][place] if isinstance(place, int) else tables.get(key, {}).get(place)
-            values.fault(node or fields["formula"], f"bad formula: {error}")
+            culprit = lists[key][place] if isinstance(place, int) else tables.get(key, {}).get(place)
+            values.fault(culprit or fields["formula"], f"bad formula: {error}")
     return Check("formula", "; ".join(source["formula"]), source)
+
+
+def _refuse_run_together(values: Values, node: Node) -> None:
+    """`-x > 0` over `-y > 0` is a list that lacks its spaces, and would be read as `-x > 0 - y > 0`."""
+    lines = values.typed_lines(node) if isinstance(node, Scalar) else []
+    if len(lines) > 1 and all(map(is_statement, lines)):
+        values.fault(
+            node,
+            "each of these lines is a statement, and YAML joins them into one. For a list, start each with a"
+            " dash and a space. For one statement, end a line with its operator.",
+        )
 
 
 def _name(head: str) -> str:

@@ -70,6 +70,16 @@ class YamlFile:
         line: str = self._lines[node.end_mark.line]
         return line[node.end_mark.column :]
 
+    def typed_lines(self, node: Any) -> list[str]:
+        """A scalar's lines before YAML folded them, less its quotes or its block's header."""
+        start, end = node.start_mark, node.end_mark
+        if start.line == end.line:
+            return [node.value]
+        lines = self._lines[start.line : end.line + 1]
+        lines[-1] = lines[-1][: end.column]
+        lines[0] = "" if node.style in ("|", ">") else lines[0][start.column :]
+        return list(filter(None, (line.strip(" \t'\"") for line in lines)))
+
     def documents(self) -> list[Node] | None:
         """The file's documents, or None after a fault that stops the reading."""
         try:

@@ -220,3 +220,25 @@ def test_a_damaged_file_gives_faults_and_never_a_traceback(tmp_path_factory, edi
     root.mkdir(exist_ok=True)
     with contextlib.suppress(UnreadableLedger):
         assert all(claim.id and claim.statement for claim in read(root, text).claims.values())
+
+
+OF_X_AND_Y = CLAIM + "    check:\n      for: {x: real, y: real}\n"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "      given:\n        -x > 0\n        -y > 0\n      formula: x < y\n",
+        "      given: |\n        x > 0\n        -y > 0\n      formula: x > y\n",
+        "      formula: x >= x\n        y >= y  # both\n",
+    ],
+)
+def test_statements_that_yaml_would_join_are_refused(tmp_path, typed):
+    with pytest.raises(LedgerError, match="each of these lines is a statement"):
+        read(tmp_path, OF_X_AND_Y + typed)
+
+
+@pytest.mark.parametrize("lines", [("x <= x + y", "- y"), ("x <= x", "<= x"), ("x <= x + y -", "y <= x")])
+def test_one_statement_may_run_over_lines(tmp_path, lines):
+    typed = "      formula: >-\n" + "".join(f"        {line}\n" for line in lines) + "      given: x > 0\n"
+    assert read(tmp_path, OF_X_AND_Y + typed).claims["a"].checks[0].target == " ".join(lines)

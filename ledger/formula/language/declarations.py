@@ -35,6 +35,7 @@ _DOMAINS = {
     "natural": Domain("integer", ZERO),
     "size": Domain("integer", ONE),
 }
+_ONE_EACH = "Give each symbol a kind of its own, as in {x: real, y: real}."
 _INDEX = "k'"  # no symbol can have this name
 
 
@@ -57,6 +58,8 @@ class Declared(NamedTuple):
 
 
 def check_name(name: str) -> None:
+    if "," in name:
+        raise FormulaError(f"`{name[:40]}` names several symbols. {_ONE_EACH}")
     if name in RESERVED or name in KEYWORDS or not name.isidentifier():
         cause = "is a constant" if name in RESERVED else "is not a name"
         raise FormulaError(f"`{name[:40]}` {cause}, so it takes no domain. Give the symbol another name.")
@@ -68,6 +71,12 @@ def declare(name: str, kind_text: str | Sequence[str], reader: Reader) -> Declar
         reader.sizes.add(name)
     if isinstance(kind_text, str) and kind_text in _DOMAINS:
         return _number(name, kind_text)
+    if kind_text == "":
+        raise FormulaError(f"`{name}` has no kind. {_ONE_EACH}")
+    if isinstance(kind_text, str) and kind_text.startswith("(") and "," in kind_text:
+        raise FormulaError(
+            f"The interval of `{name}` has an open end. Write [low, high], and exclude the end under `given`."
+        )
     try:
         if isinstance(kind_text, str):
             kind = read_kind(parse_expression(kind_text), reader)

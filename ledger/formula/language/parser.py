@@ -72,8 +72,10 @@ class Parser:
         where = f"after `{before}`" if before else "at the start"
         if not token:
             raise FormulaError(f"The formula ends {where}, where {expected} should follow.")
-        if token == "\\":
+        if token in ("\\", "$"):
             raise FormulaError("A formula is not TeX. Write it as SymPy reads it, such as sqrt(x)/2.")
+        if "".join(self.tokens[self.at : self.at + 2]) in ("=>", "=<"):
+            raise FormulaError("Write an order as `>=` or `<=`. Put an implication's premise under `given`.")
         if token in RESPELLINGS and not (token.isascii() and token.isalpha()):
             raise FormulaError(f"`{token}` {where} is not part of a formula. Write `{RESPELLINGS[token]}`.")
         operand = (token[0].isalnum() or token == "(") and token not in KEYWORDS
@@ -248,6 +250,16 @@ def _product(factors: list[Node]) -> Node:
 def parse_expression(text: str) -> Node:
     parser = Parser(text)
     node = parser.expression()
+    if parser.peek() == ",":
+        parser.fail("`and`")
     if parser.peek():
         parser.fail("an operator")
     return node
+
+
+def is_statement(text: str) -> bool:
+    """Whether `text` is, as it stands, a relation or a `ForAll`, or several with connectives."""
+    try:
+        return parse_expression(text).op in ("chain", "ForAll", *KEYWORDS)
+    except FormulaError:
+        return False

@@ -39,7 +39,8 @@ def make(op: str, *args: Node, name: str = "") -> Node:
         given = " and ".join(f"a {arg.shape}" for arg in args[:4]) or "nothing"
         if op == "add":
             given = " and ".join(f"a {shape}" for shape in list(dict.fromkeys(a.shape for a in args))[:2])
-        raise FormulaError(f"The shapes do not fit: `{_AS_TYPED.get(op, op[:40])}` is given {given}.")
+        mend = _mend(op, [arg.shape for arg in args])
+        raise FormulaError(f"The shapes do not fit: `{_AS_TYPED.get(op, op[:40])}` is given {given}.{mend}")
     for place, arg in enumerate(args):
         if arg.op in ("oo", "neg") and infinite(arg) and not _allows_infinity(op, place):
             raise FormulaError(
@@ -48,6 +49,15 @@ def make(op: str, *args: Node, name: str = "") -> Node:
     if op == "ForAll" and infinite(args[2]) < 0:
         raise FormulaError("`ForAll` counts upwards, so it cannot end at -oo.")
     return Node(op, args, name, shape=shape)
+
+
+def _mend(op: str, shapes: list[Shape]) -> str:
+    """For the usual slips with matrices."""
+    if not any(shape.sort == "array" and len(shape.sizes) == 2 for shape in shapes):
+        return ""
+    if op in ORDERS and NUMBER not in shapes:
+        return " For the semidefinite order write `A >> B`, and for a definite matrix the kind pd(n)."
+    return " The identity matrix is eye(n)." if NUMBER in shapes and op in ("add", "==", "matmul") else ""
 
 
 def _allows_infinity(op: str, place: int) -> bool:
