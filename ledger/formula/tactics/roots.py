@@ -3,7 +3,7 @@
 from ledger.formula.kernel.context import gap
 from ledger.formula.kernel.masks import NONNEGATIVE, NONPOSITIVE, within
 from ledger.formula.language.meaning import build
-from ledger.formula.language.terms import ZERO, Node, says
+from ledger.formula.language.terms import ZERO, Node, says, walk
 from ledger.formula.tactics.logic import either_way
 from ledger.formula.tactics.proof import Effort, Proof, Stuck
 
@@ -16,7 +16,7 @@ def by_squaring(proof: Proof, claim: Node) -> None:
         return
     normal, signs = proof.context.normal, proof.context.signs
     ring, whole = normal.ring, normal.number(gap(claim))
-    roots = [atom for atom in ring.atoms_of(whole.top) if atom.free and ring.roots.get(atom, (0,))[0] == 2]
+    roots = [atom for atom in ring.atoms_of(whole.top) if _varies(atom) and ring.roots.get(atom, (0,))[0] == 2]
     for root in sorted(roots, key=lambda atom: -len(repr(atom)))[:2]:
         multiple, rest = divmod(ring.current(whole.top), ring.atom(root).top)
         with_root, without = (
@@ -46,3 +46,7 @@ def by_squaring(proof: Proof, claim: Node) -> None:
         if proof.attempt(claim, by_sign):
             return
     raise Stuck
+
+
+def _varies(root: Node) -> bool:
+    return bool(root.free) or any(part.op == "mean" for part in walk(root))

@@ -55,9 +55,12 @@ def by_bounds(proof: Proof, claim: Node) -> None:
 def _refute(proof: Proof, claim: Node) -> None:
     """More instances join at each stage."""
     stated = related(proof, claim)
+    if not stated:
+        raise Stuck
     sides = [side for relation in stated for side in relation.args]
     parts = [part for part in outer_parts(*sides) if part.shape == NUMBER]
     logs = [part.args[0] for part in parts if part.op == "log" or (is_power(part) and part.op == "pow")]
+    arguments = [part.args[0] for part in parts if part.op == "log"]
     powers = [part for part in parts if is_power(part)]
     quantities = _positive(proof, [ONE, *logs, *powers])
     given = len(proof.context.facts)
@@ -80,7 +83,7 @@ def _refute(proof: Proof, claim: Node) -> None:
         return
     if proof.effort > Effort.LIGHT and len(quantities) > 1:
         products = (product for side in sides[-2:] for product in _products(side))
-        for a, b in combinations(_positive(proof, [*quantities, *products])[1:], 2):
+        for a, b in combinations(_positive(proof, [*products, *arguments]), 2):
             if {a.op, b.op} != {"exp"}:
                 _state_tangents(proof, a, b)
         if _combines(proof, stated):
@@ -91,7 +94,7 @@ def _refute(proof: Proof, claim: Node) -> None:
 
 def related(proof: Proof, claim: Node) -> list[Node]:
     """The known relations that a chain of shared symbols ties to the claim, in order."""
-    known = [fact for fact in relations(proof) if fact.op != "!="]
+    known = [fact for fact in relations(proof) if fact.op != "!=" and proof.context.normal.number(gap(fact))]
     names = set(claim.free)
     for _ in known:
         names.update(*(fact.free for fact in known if claim is FALSE or fact.free & names))

@@ -135,6 +135,14 @@ def _by_logarithms(proof: Proof, claim: Node) -> None:
 
 def _by_some_variable(proof: Proof, claim: Node) -> None:
     """The variable is an atom or, where the bound is tight at infinity, its reciprocal."""
+    normal = proof.context.normal
+    for factor, count in factors_of(normal.number(gap(claim))):
+        weight = normal.ring.polynomial_term(factor)
+        if count == 1 and "=" in claim.op and proof.context.signs.of(weight) == NONNEGATIVE:
+            rest = (normal.number(gap(claim)) * normal.number(weight) ** -1).term()
+            proof.step("have", says(">=", rest, ZERO), by=[_by_some_variable])
+            proof.step("combine", claim, [], [[[weight, rest]]])
+            return
     if not any(proof.attempt(claim, partial(_by_variables, turned)) for turned in (False, True)):
         raise Stuck
 
@@ -375,7 +383,7 @@ def _learn_sign(proof: Proof, division: Division, witness: Witness) -> Point:
     fact = point.says(quotient)
     if proof.holds(FALSE):
         return point
-    if moves(quotient) and _is_short(proof, quotient):
+    if moves(quotient) and (proof.holds(negation(fact)) or _is_short(proof, quotient)):
         proof.attempt(negation(fact), solve, Effort.LIGHT, _WORK[Effort.QUICK] // 4)
     proof.hidden.add(fact)
     (low, high), (first, last) = witness.ends, witness.values

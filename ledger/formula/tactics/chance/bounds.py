@@ -49,8 +49,7 @@ _MOST_TERMS, _MOST_HYPOTHESES, _WORK = 6, 4, 60_000
 def by_outcomes(proof: Proof, claim: Node) -> None:
     """A claim that is linear in its outermost means may hold at every outcome."""
     proof.tried.add("outcomes")
-    proof.ensure_value(claim)
-    _state_ranges(proof, claim)
+    _begin(proof, claim)
     relation = says("==" if claim.op == "==" else ">=", _opened(gap(claim)), ZERO)
     if not (relation.random and average(proof, relation)):
         raise Stuck
@@ -65,7 +64,11 @@ def _opened(term: Node) -> Node:
     return term
 
 
-def _state_ranges(proof: Proof, claim: Node) -> None:
+def _begin(proof: Proof, claim: Node) -> None:
+    """State the ranges of the laws, unless every mean has been worked out already."""
+    proof.ensure_value(claim)
+    if not any(means_in(proof.context.normal.term(gap(claim)))):
+        raise Stuck
     for part in walk(*stated(proof, claim)):
         if part.op == "random" and lemma_named(f"law.{law_of(proof, part)}-range"):
             cite(proof, part, "range")
@@ -74,8 +77,7 @@ def _state_ranges(proof: Proof, claim: Node) -> None:
 def by_mean_bounds(proof: Proof, claim: Node) -> None:
     """State the bounds, and leave arithmetic in the means to the other tactics."""
     proof.tried.update(("outcomes", "means"))
-    proof.ensure_value(claim)
-    _state_ranges(proof, claim)
+    _begin(proof, claim)
     bodies = [part.args[0] for part in means_in(*stated(proof, claim))]
     for state in (
         _state_signs,

@@ -1,14 +1,18 @@
 """Markov's inequality, for each event and each increasing function that suggests itself."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from ledger.formula.kernel.context import gap
+from ledger.formula.kernel.rules import HOLE
 from ledger.formula.language.meaning import build
-from ledger.formula.language.terms import ONE, ORDERS, ZERO, Node, call, div, mul, num, says, sub
+from ledger.formula.language.terms import ONE, ORDERS, ZERO, Node, call, div, mul, num, says, sub, sym
 from ledger.formula.tactics.analysis.curves import replaced
+from ledger.formula.tactics.analysis.expansion import is_power
 from ledger.formula.tactics.chance.moments import law_of, work_out_means
 from ledger.formula.tactics.chance.outcomes import average, mean, means_in, variables_of
-from ledger.formula.tactics.logic import either_way
+from ledger.formula.tactics.linear import by_linear_combination
+from ledger.formula.tactics.logic import either_way, outer_parts
 from ledger.formula.tactics.proof import Effort, Proof, Stuck, solve
 
 _WORK = 40_000
@@ -55,6 +59,8 @@ def _bound(proof: Proof, event: Node, least: Node, function: Node) -> bool:
 
         def decided(inner: Proof, _: Node) -> None:
             inner.rewrite(*inner.step("branch", indicator))
+            if least is ONE and function.op == "exp" and inner.holds(indicator.args[0]):
+                inner.lemma("bound.exp-increases", a=ZERO, b=goal.args[1].args[0])
             solve(inner, goal)
 
         either_way(case, goal, indicator.args[0], decided, decided)
@@ -78,14 +84,39 @@ def by_chernoff(proof: Proof, claim: Node) -> None:
             if not _bound(inner, event, ONE, tilted):
                 raise Stuck
             work_out_means(inner, says("<=", mean(tilted), large))
-            inner.hidden.add(says("<=", mean(event), mean(tilted)))
-            inner.need(says(claim.op.replace(">", "<"), inner.context.normal.term(mean(tilted)), large))
-            inner.hidden.discard(says("<=", mean(event), mean(tilted)))
-            solve(inner, claim)
+            bounds = _upper_bounds(inner, mean(tilted))
+            inner.hidden.update(
+                (says("<=", mean(event), mean(tilted)), *(says("<=", *pair) for pair in pairwise(bounds)))
+            )
+            inner.need(says(claim.op.replace(">", "<"), bounds[-1], large))
+            inner.hidden.clear()
+            by_linear_combination(inner, claim)
 
         if proof.attempt(claim, bounded):
             return
     raise Stuck
+
+
+def _upper_bounds(proof: Proof, generating: Node) -> list[Node]:
+    """The mean's value and, if a Poisson's or a Gaussian's function bounds a power in it, that bound."""
+    value = proof.context.normal.term(generating)
+    power = next((part for part in outer_parts(value) if part.op == "pow" and is_power(part)), None)
+    if not power:
+        return [value]
+    base, count = power.args
+    exponent = build("a**2/2", a=base.args[0]) if base.op == "cosh" else sub(base, ONE)
+    weight, bound = replaced(value, power, ONE), call("exp", mul(count, exponent))
+    larger = says("<=", value, mul(weight, bound))
+
+    def compared(inner: Proof, _: Node) -> None:
+        inner.need(says(">", base, ZERO), says("<=", call("log", base), exponent))
+        inner.lemma("bound.exp-increases", a=mul(count, call("log", base)), b=mul(count, exponent))
+        (defined,) = inner.lemma("power.definition", b=base, x=count)
+        inner.step(
+            "combine", larger, [[defined, mul(weight, sym(HOLE))]], [[[weight, sub(bound, defined.args[0])]]]
+        )
+
+    return [value, larger.args[1]] if proof.attempt(larger, compared) else [value]
 
 
 def _rates(proof: Proof, excess: Node) -> Iterator[Node]:
