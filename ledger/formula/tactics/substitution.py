@@ -23,9 +23,7 @@ def substitute_equations(
     """
     count = 0
     for fact in relations(proof):
-        if fact.op == "==" and (
-            solved := _solved(proof, proof.context.normal.number(gap(fact)), dividing, may_go)
-        ):
+        if fact.op == "==" and (solved := _solved(proof, fact, dividing, may_go)):
             atom, value, coefficient = solved
             equation = says("==", atom, value.term())
             proof.step("combine", equation, [[fact, div(sym(HOLE), coefficient.term())]])
@@ -35,13 +33,19 @@ def substitute_equations(
 
 
 def _solved(
-    proof: Proof, whole: Ratio, dividing: bool, may_go: Callable[[Node], bool]
+    proof: Proof, equation: Node, dividing: bool, may_go: Callable[[Node], bool]
 ) -> tuple[Node, Ratio, Ratio] | None:
-    """An atom, its value, and its coefficient in the equation. Larger atoms go first, and then later ones."""
-    ring = whole.ring
+    """An atom, its value, and its coefficient in the equation.
+
+    A term of a sequence that the equation defines goes first, then larger atoms, and then later ones.
+    """
+    normal = proof.context.normal
+    whole, ring, left = normal.number(gap(equation)), normal.ring, normal.term(equation.args[0])
     atoms = ring.atoms_of(whole.top)
     inside = {part for atom in whole.atoms() for arg in atom.args for part in walk(arg)}
-    for atom in sorted(atoms, key=lambda atom: bool(atom.free and atom.args))[::-1]:
+    for atom in sorted(
+        atoms, key=lambda atom: (atom is left and atom.op == "term", bool(atom.free and atom.args))
+    )[::-1]:
         is_root = atom in ring.roots  # its square is already something else
         if (
             atom in inside
