@@ -1,8 +1,12 @@
 """`ledger recheck`: check a report's certificates, with no search and none of the author's code."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from multiprocessing import Pipe, Process
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
+
+import psutil
 
 from ledger.errors import LedgerError
 from ledger.formula.kernel.check import check as check_certificate
@@ -15,12 +19,21 @@ from ledger.report.files import read_document
 from ledger.report.wording import counted
 
 MAX_BYTES = 500_000_000
+# The kernel counts its work and refuses long before these. They catch what its count misjudges.
+MAX_SECONDS, MAX_MEMORY = 60.0, 2_000_000_000  # of CPU for one check, and bytes beyond the report's own
+_Result = Literal["confirmed", "rejected", "uncertified"]
 
 
 class Rechecked(NamedTuple):
     claim: str
-    result: Literal["confirmed", "rejected", "uncertified"]
+    result: _Result
     detail: str
+
+
+class _Guarantee(NamedTuple):
+    claim: str
+    check: CheckResult | None
+    trusts: list[str]
 
 
 def recheck(path: Path) -> list[Rechecked]:
@@ -29,11 +42,11 @@ def recheck(path: Path) -> list[Rechecked]:
         raise LedgerError(f"{path} has over {MAX_BYTES:,} bytes, which is more than any ledger's report.")
     document = read_document(path)
     try:
-        return [
-            result for entry in (*document["claims"], *document["hypotheses"]) for result in _of_entry(entry)
-        ]
+        entries = (*document["claims"], *document["hypotheses"])
+        guarantees = [guarantee for entry in entries for guarantee in _guarantees_of(entry)]
     except (AttributeError, KeyError, TypeError):
         raise LedgerError(f"{path} is not a ledger report. Run `ledger verify` again.") from None
+    return _within_limits(guarantees)
 
 
 def describe(results: list[Rechecked]) -> str:
@@ -58,7 +71,48 @@ def _on_one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _of_entry(entry: Entry) -> Iterator[Rechecked]:
+def _within_limits(guarantees: Sequence[_Guarantee]) -> list[Rechecked]:
+    """The checks run in another process, since FLINT cannot be interrupted."""
+    answers, sender = Pipe(duplex=False)
+    worker = Process(target=_answer, args=(guarantees, sender), daemon=True)
+    ceiling = psutil.Process().memory_info().rss + MAX_MEMORY
+    results: list[Rechecked] = []
+    worker.start()
+    sender.close()
+    try:
+        watched = psutil.Process(worker.pid)
+        while len(results) < len(guarantees) and _is_answered(answers, watched, ceiling):
+            results.append(answers.recv())
+    except (EOFError, psutil.Error):  # it crashed
+        pass
+    finally:
+        worker.kill()
+        worker.join()
+    for place, guarantee in enumerate(guarantees[len(results) :]):
+        cause = "checking stopped before it" if place else "checking it ran out of time or memory"
+        results.append(Rechecked(guarantee.claim, "rejected", cause))
+    return results
+
+
+def _is_answered(answers: Connection, worker: psutil.Process, ceiling: int) -> bool:
+    start = None
+    while not answers.poll(0.05):
+        seconds = sum(worker.cpu_times()[:2])
+        start = seconds if start is None else start
+        if seconds - start > MAX_SECONDS or worker.memory_info().rss > ceiling:
+            return False
+    return True
+
+
+def _answer(guarantees: Sequence[_Guarantee], sender: Connection) -> None:
+    for claim, check, trusts in guarantees:
+        try:
+            sender.send(Rechecked(claim, *_of_check(check, trusts)))
+        except Exception as fault:  # whatever a stranger's file sets off, it confirms nothing
+            sender.send(Rechecked(claim, "rejected", f"it is malformed ({type(fault).__name__})"))
+
+
+def _guarantees_of(entry: Entry) -> Iterator[_Guarantee]:
     name, whole = str(entry["id"]), entry["grade"] in GUARANTEES
     for check in entry["checks"]:
         # A claim's guarantee rests on each of its checks, whatever the report says of them.
@@ -68,14 +122,14 @@ def _of_entry(entry: Entry) -> Iterator[Rechecked]:
             or (whole and not check.get("crosscheck"))
         ):
             alone = whole and entry.get("trusts") == ["kernel"] and not check.get("crosscheck")
-            yield Rechecked(name, *_of_check(check, ["kernel"] if alone else list(check.get("trusts", ()))))
+            yield _Guarantee(name, check, ["kernel"] if alone else list(check.get("trusts", ())))
     if whole and all(check.get("crosscheck") for check in entry["checks"]):
-        yield Rechecked(name, "rejected", "it is given as a guarantee, and has no check")
+        yield _Guarantee(name, None, [])
 
 
-def _of_check(
-    check: CheckResult, trusts: list[str]
-) -> tuple[Literal["confirmed", "rejected", "uncertified"], str]:
+def _of_check(check: CheckResult | None, trusts: list[str]) -> tuple[_Result, str]:
+    if check is None:
+        return "rejected", "it is given as a guarantee, and has no check"
     others = " and ".join(word for word in trusts if word != "kernel")
     if "certificate" not in check:
         if trusts == ["kernel"]:

@@ -15,7 +15,7 @@ from ledger.formula.kernel.refusal import Rejected
 from ledger.formula.language.shapes import MAX_SIZE, make, sized
 from ledger.formula.language.terms import BINDERS, NUMBER, Node, Shape, Size
 
-MAX_TERMS = 300_000
+MAX_TERMS, MAX_DEPTH, MAX_SUMMANDS = 300_000, 500, 100  # the last, in one size
 _SIZES_OF_SORT = {"array": (1, 2), "function": (1, 2), "sequence": (0, 1, 2), "number": (0,)}
 
 
@@ -37,10 +37,16 @@ def read_certificate(certificate: Any, sizes: set[str], budget: Budget) -> list[
             raise Rejected("it holds something that is neither a term nor text")
         return item
 
+    depths: dict[Node, int] = {}
     for op, name, *rest in certificate["terms"]:
         budget.spend(8 + len(name) // 16)
         shape = _shape(rest.pop(), sizes) if rest and type(rest[-1]) is list else None
-        terms.append(_term(op, name, resolved(rest), shape))
+        term = _term(op, name, resolved(rest), shape)
+        budget.spend(len(term.free) * len(term.args))
+        depths[term] = 1 + max((depths[arg] for arg in term.args), default=0)
+        if depths[term] > MAX_DEPTH:
+            raise Rejected(f"a term nests over {MAX_DEPTH} levels deep")
+        terms.append(term)
     return list(resolved(certificate["steps"]))
 
 
@@ -66,6 +72,7 @@ def _shape(entry: list[Any], known: set[str]) -> Shape:
     shape = Shape(sort, tuple(Size(tuple(sorted(names)), extra) for *names, extra in sizes))
     fits = all(
         known.issuperset(size.names)
+        and len(size.names) <= MAX_SUMMANDS
         and type(size.extra) is int
         and (not size.names) <= size.extra <= 20 * MAX_SIZE
         for size in shape.sizes

@@ -179,7 +179,10 @@ class Context:
                 self.assume(condition)
 
     def is_safe(self, node: Node) -> bool:
-        """Whether every Sum in the term may be put in normal form, if the term has a value."""
+        """Whether every Sum in the term may be put in normal form, if the term has a value.
+
+        Sum(1/n, (k, 1, n)) is 0 at n = 0, and its normal form is 1. No fact may hold such a sum.
+        """
         stack, seen = [node], set()
         while stack:
             part = stack.pop()
@@ -209,10 +212,7 @@ class Context:
         return self.missing(claim) is None
 
     def missing(self, claim: Node) -> Node | None:
-        """None if the claim evidently has a value and is true.
-
-        If not, it or a condition that stands in the way.
-        """
+        """None if the claim evidently has a value and is true, or else what stands in the way."""
         if claim in self.facts or claim is TRUE:
             return None
         self.budget.spend(5)

@@ -20,7 +20,7 @@ def instantiate(lemma: Lemma, values: Mapping[str, Node], context: Context) -> t
     reader = Reader(terms, internal=True)
     reader.sizes = context.sizes
     premises: list[Node] = []
-    randoms: list[tuple[Node, bool]] = []
+    randoms: list[tuple[Node, bool]] = []  # each with whether its kind is a law
     for name, kind_text in lemma.kinds.items():
         value = values[name]
         context.check_scope(value)
@@ -46,9 +46,8 @@ def instantiate(lemma: Lemma, values: Mapping[str, Node], context: Context) -> t
             premises += kind.facts_of(value)
             randoms += [(value, kind.name != "random")] if kind.random else []
         terms[name] = value
-    for place, (value, by_law) in enumerate(
-        randoms
-    ):  # as in a statement, a law gives an independent variable
+    # As in a statement, a law gives a variable that is independent of the others.
+    for place, (value, by_law) in enumerate(randoms):
         others = [other for i, (other, _) in enumerate(randoms) if i != place and by_law]
         _fits(lemma.name, len(others) <= 1)
         premises += [make("independent", value, other) for other in others]

@@ -26,9 +26,8 @@ class Ring:
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
         self.atoms: list[Node] = []
-        self.roots: dict[
-            Node, tuple[int, Node]
-        ] = {}  # atom: (q, u), where atom**q == u wherever it has a value
+        # atom: (q, u), where atom**q == u wherever the atom has a value
+        self.roots: dict[Node, tuple[int, Node]] = {}
         self._places: dict[Node, int] = {}
         self._ranks: dict[Node, int] = {}
         self._context = fmpq_mpoly_ctx.get(("x", 8))
@@ -59,7 +58,7 @@ class Ring:
     def product(self, a: Polynomial, b: Polynomial) -> Polynomial:
         if not (a and b):
             return self._one * 0
-        bits = a.leading_coefficient().height_bits() + b.leading_coefficient().height_bits()
+        bits = max(map(fmpq.height_bits, a.coeffs())) + max(map(fmpq.height_bits, b.coeffs()))
         self.budget.spend(3 + len(a) * len(b) * (1 + bits // 256) // 8)
         if bits > MAX_BITS or a.total_degree() + b.total_degree() > MAX_DEGREE:
             raise Rejected("a product is too large")

@@ -1,11 +1,13 @@
 """The rules of inference. Each checks its premises, and returns what follows once its branches are proved."""
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import product
+from itertools import chain, product
+from operator import eq, ge, gt, ne
 from typing import Any, NamedTuple
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, fmpz
 
+from ledger.formula.effort import Budget
 from ledger.formula.kernel import masks
 from ledger.formula.kernel.calculus import slope_at
 from ledger.formula.kernel.context import Context, gap, in_range, is_comparison
@@ -13,7 +15,7 @@ from ledger.formula.kernel.enclosure import enclose, precision
 from ledger.formula.kernel.lemmas import instantiate
 from ledger.formula.kernel.masks import NIL, NONNEGATIVE, OF_GAP, POSITIVE, within
 from ledger.formula.kernel.normal import Normal
-from ledger.formula.kernel.rational import Ratio
+from ledger.formula.kernel.rational import MAX_BITS, Ratio
 from ledger.formula.kernel.refusal import Rejected
 from ledger.formula.kernel.values import has_value
 from ledger.formula.language.shapes import make
@@ -43,6 +45,8 @@ from ledger.formula.theory.lemmas import lemma_named
 
 HOLE = "@"  # where the sides of an equation go, in a term that is used as a frame
 MAX_SQUARES, MAX_PRECISION, MAX_ORDER = 400, 40_000, 12
+
+_TEST_OF_GAP = {"==": eq, "!=": ne, "<": gt, ">": gt, "<=": ge, ">=": ge}
 
 
 class Inference(NamedTuple):
@@ -108,11 +112,9 @@ def branch(context: Context, node: Node) -> Inference:
     """A Piecewise is the branch that its test chooses."""
     _terms(context, node)
     _expect(node.op == "piecewise", "only a Piecewise has branches")
-    test, chosen = (
-        (node.args[0], node.args[1])
-        if context.holds(node.args[0])
-        else (negation(node.args[0]), node.args[2])
-    )
+    test, chosen, otherwise = node.args
+    if not context.holds(test):
+        test, chosen = negation(test), otherwise
     context.require(test, has_value(chosen))
     return Inference([says("==", node, chosen)])
 
@@ -228,9 +230,7 @@ def _sum_of_squares(context: Context, basis: Sequence[Node], triangle: Sequence[
     context.budget.spend(size * sum(map(len, triangle)) // 8)
     rows = [[fmpq(entry) for entry in row.split()] for row in triangle]
     _expect(list(map(len, rows)) == list(range(1, size + 1)), "a Gram matrix has the wrong size")
-    gram = fmpq_mat(size, size, [rows[max(i, j)][min(i, j)] for i, j in product(range(size), repeat=2)])
-    # The eigenvalues are real, so none is negative exactly if the coefficients of det(t + Q) are not.
-    _expect(all(c >= 0 for c in (-gram).charpoly().coeffs()), "a Gram matrix is not positive semidefinite")
+    _expect(_is_semidefinite(rows, context.budget), "a Gram matrix is not positive semidefinite")
     forms, total = [normal.array(term) for term in basis], normal.ring.constant(0)
     for i, row in enumerate(rows):
         weights = [
@@ -243,6 +243,18 @@ def _sum_of_squares(context: Context, basis: Sequence[Node], triangle: Sequence[
         )
         total += normal.inner(forms[i], mixed, shape)
     return total
+
+
+def _is_semidefinite(rows: Sequence[Sequence[fmpq]], budget: Budget) -> bool:
+    """Its eigenvalues are real, so none is negative exactly if no coefficient of det(t + Q) is."""
+    size, entries, common = len(rows), list(chain(*rows)), fmpz(1)
+    for entry in entries:
+        common = common.lcm(entry.q)
+        _expect(common.bit_length() <= MAX_BITS, "a Gram matrix is too large")
+    bits = common.bit_length() + max(map(fmpq.height_bits, entries))
+    budget.spend(size**3 * bits * (size + bits // 100) // 60_000)
+    gram = fmpq_mat(size, size, [rows[max(i, j)][min(i, j)] for i, j in product(range(size), repeat=2)])
+    return all(coefficient >= 0 for coefficient in (-gram).charpoly().coeffs())
 
 
 def rewrite(context: Context, *equations: Node) -> Inference:
@@ -294,15 +306,7 @@ def evaluate(context: Context, claim: Node, bits: str) -> Inference:
             left, right = arithmetic.real(left), arithmetic.real(right)
         value = right - left if claim.op[0] == "<" else left - right
         # Between balls, a comparison is true only if it is true of all their points.
-        shown = (
-            value == 0
-            if claim.op == "=="
-            else value != 0
-            if claim.op == "!="
-            else value >= 0
-            if "=" in claim.op
-            else value > 0
-        )
+        shown = _TEST_OF_GAP[claim.op](value, 0)
     _expect(shown, "the values do not show the claim")
     return Inference([claim])
 
