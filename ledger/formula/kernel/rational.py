@@ -52,8 +52,10 @@ class Ring:
 
     def current(self, polynomial: Polynomial) -> Polynomial:
         """The polynomial among all the variables that there now are."""
-        same = polynomial.context() is self._context
-        return polynomial if same else polynomial.project_to_context(self._context)
+        if polynomial.context() is self._context:
+            return polynomial
+        self.budget.spend(len(self.atoms) ** 2 // 4000)
+        return polynomial.project_to_context(self._context)
 
     def product(self, a: Polynomial, b: Polynomial) -> Polynomial:
         if not (a and b):

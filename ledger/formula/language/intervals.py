@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 
 from ledger.formula.language.faults import FormulaError
 from ledger.formula.language.terms import Node, infinite
@@ -32,6 +33,7 @@ def _close(a: Fraction | float, b: Fraction | float) -> bool:
     return abs(Fraction(a) - Fraction(b)) * 10**14 <= abs(Fraction(a))
 
 
+@lru_cache(maxsize=1024)  # a shared part is estimated once
 def _estimate(node: Node) -> Fraction | float:
     """The value of an interval's end: exact where it is rational."""
     args = [_estimate(arg) for arg in node.args]
@@ -55,6 +57,6 @@ def _estimate(node: Node) -> Fraction | float:
             value = base**exponent
         case op:
             value = _FUNCTIONS[op](*args) if args else _CONSTANTS[op]
-    if not isinstance(value, Fraction) and not math.isfinite(value):
+    if max(part.bit_length() for part in value.as_integer_ratio()) > 100_000:  # inf and nan raise
         raise OverflowError
     return value

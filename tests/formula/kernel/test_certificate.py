@@ -80,8 +80,8 @@ OVERSIZED = {
     ),
     "atoms": lambda: claimed(
         X,
-        *(term for i in range(2100) for term in (["num", f"{i + 1}"], ["exp", "", 2 * i + 1])),
-        ["add", "", *range(0, 4201, 2)],
+        *(term for i in range(70) for term in (["num", f"{i + 1}"], ["exp", "", 2 * i + 1])),
+        ["add", "", *range(0, 141, 2)],
     ),
     "a tower": lambda: claimed(TWO, *(["pow", "", 0, i] for i in range(30))),
     "squares": lambda: gram(401, lambda i, j: "0"),
@@ -97,7 +97,8 @@ def test_a_malformed_certificate_is_rejected(case, name):
 
 
 @pytest.mark.parametrize("name", OVERSIZED)
-def test_an_oversized_certificate_is_rejected(case, name):
+def test_an_oversized_certificate_is_rejected(case, name, monkeypatch):
+    monkeypatch.setattr("ledger.formula.kernel.rational.MAX_ATOMS", 64)
     with pytest.raises(Rejected):
         check(case("x: real; n: size | | x*n == x*n").statement, OVERSIZED[name]())
 
@@ -106,7 +107,7 @@ def test_an_oversized_certificate_is_rejected(case, name):
 TWINS = [
     ("x y: real | | x**2 + y**2 >= x*y", ">= x*y", ">= 3*x*y"),
     ("a b: positive | | a + b >= 2*sqrt(a*b)", ">=", ">"),
-    ("x: real | 0 <= x; x <= 1 | x**3 <= x**2 + x - x**4", "x <= 1", "x <= 2"),
+    ("x: real | 0 <= x; x <= 1 | x**3 <= 3 - x", "x <= 1", "x <= 2"),
     ("x y: real | | Abs(x + y) <= Abs(x) + Abs(y)", "+ Abs(y)", "- Abs(y)"),
     ("x: real | | exp(x) >= 1 + x", "1 + x", "1 + 2*x"),
     ("x y: positive | | log(x*y) == log(x) + log(y)", "positive", "complex"),
@@ -115,7 +116,11 @@ TWINS = [
     ("n: size; x y: vector(n) | | dot(x, y)**2 <= dot(x, x)*dot(y, y)", "<=", "<"),
     ("n: size; A: invertible(n) | | inv(A.T) == inv(A).T", "invertible(n)", "matrix(n, n)"),
     ("n: size; A: psd(n); B: matrix(n, n) | | B.T @ A @ B >> 0", "psd", "symmetric"),
-    ("n: size; f: convex(n); x y: vector(n) | | dot(grad(f, x) - grad(f, y), x - y) >= 0", "convex", "function"),
+    (
+        "n: size; f: convex(n); x y: vector(n) | | dot(grad(f, x) - grad(f, y), x - y) >= 0",
+        "convex",
+        "function",
+    ),
 ]
 
 

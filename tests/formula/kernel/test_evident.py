@@ -43,6 +43,9 @@ x: real | hyper((1,), (2,), x) == 3 | hyper((1,), (2,), 2*x - x) == 3
 x: real | Integral(t*x, (t, 0, 1)) == 3 | Integral(t*x, (t, 0, 1)) > 0
 x: real | defined | Integral(2*t - t, (t, 0, x)) == Integral(s, (s, 0, x))
 x: real | defined | Sum(x**k, (k, 0, oo)) == Sum(x**j, (j, 0, oo))
+x: real; n: size | Integral(Sum(t*k, (k, 1, n)), (t, 0, x)) > 0 | Integral(t*Sum(k, (k, 1, n)), (t, 0, x)) > 0
+x: real | defined | gamma(0*x + 10**9) == gamma(10**9); bessely(5000, 1) == bessely(5000, 1)
+x: real | not defined(1/x) | not defined(1/x); defined(defined(1/x))
 k: integer; x: real | | integer(k**2 + 3*k); not integer(k + 1/2); integer((-1)**k); integer(Abs(k))
 k: integer; x: real | x != 0 | real(x**k); real(besselj(k, x))
 k: natural | | integer(2**k); integer(factorial(k)); integer(binomial(k, 2))
@@ -55,6 +58,7 @@ n: natural; m: size | | Sum(Sum(k/j, (j, 1, m)), (k, 1, n)) == Sum(k, (k, 1, n))
 n: natural | | Sum(Sum(2/j, (j, 1, k)), (k, 1, n)) == 2*Sum(Sum(1/j, (j, 1, k)), (k, 1, n))
 n: size; a: sequence | ForAll(a[k] > 0, (k, 0, oo)) | Sum(a[k], (k, 1, n)) > 0
 n: size; a: sequence | Sum(a[k], (k, 1, n)) > 0 | Sum(2*a[j], (j, 1, n)) > 0
+n: size; i j: [1, n] | integer(i); integer(j) | dot(basis(n, i), basis(n, j)) == basis(n, i)[j]
 {V} | | dot(x, y) == dot(y, x); norm(x + y)**2 == dot(x, x) + 2*dot(x, y) + dot(y, y); x - x == 0
 {V} | | outer(x, y) @ z == dot(y, z)*x; trace(outer(x, y)) == dot(x, y); dot(x, x) >= 0; real(x[1])
 {V} | | hadamard(x, hadamard(y, z)) == hadamard(hadamard(z, x), y); hadamard(2*x, ones(n)) == 2*x
@@ -67,6 +71,7 @@ n: size; a: sequence | Sum(a[k], (k, 1, n)) > 0 | Sum(2*a[j], (j, 1, n)) > 0
 {M} | | det(A @ outer(x, y) @ B + eye(n)) == det(eye(n) + outer(A @ x, B.T @ y))
 {M} | A >> B | A - B >> 0; 2*A >> A + B
 {M} | not A >> B | not A - B >> 0
+n: size; A: pd(n); H: matrix(n, n) | | power_slope(A, 2, 2*H) == 2*power_slope(A, 2, H)
 n: size; A: pd(n); p: real | | inv(A).T == inv(A); (A**p).T == A**p; real(lambda_min(A))
 n: size; f: function(n); x: vector(n) | | hessian(f, x).T == hessian(f, x); f(x + x) == f(2*x)
 {S} | | Sum(c*u[k] + v[k], (k, 1, m)) == c*Sum(u[k], (k, 1, m)) + Sum(v[k], (k, 1, m))
@@ -79,7 +84,7 @@ n: size; f: function(n); x: vector(n) | | hessian(f, x).T == hessian(f, x); f(x 
 {R} | | Expectation(2*X + 1) == 2*Expectation(X) + 1; Expectation(X**2) >= 0; X**2 >= 0
 {R} | | Expectation(dot(x, P)) == dot(x, Expectation(P)); Expectation(exp(Z)) > 0; Probability(X > 0) >= 0
 {R} | | Expectation(exp(U*Z)) > 0; Expectation(exp(exp(U))) > 0; Expectation(exp(sign(X))) > 0
-{R} | | Expectation(2**Z) > 0; Expectation(Sum(X**2*k, (k, 1, n))) >= 0; independent(X + Y, Z*W)
+{R} | | Expectation(2**Z) > 0; Expectation(Sum(X**2*k, (k, 1, n))) >= 0; independent(X + X*Y, Z*W)
 {R} | X > 0 | Expectation(X) > 0; X**3 > 0
 {R} | Expectation(Sum(X*k, (k, 1, n))) > 0 | Expectation(X)*Sum(k, (k, 1, n)) > 0
 {R} | defined | Expectation(1/X + Y) == Expectation(Y + 1/X)
@@ -180,6 +185,8 @@ n: natural | | Sum(1/n, (k, 1, n)) == 1
 n: natural | defined | Sum(1/n, (k, 1, n)) == 1
 n: natural | Sum(1/n, (k, 1, n)) >= 0 | Sum(1/n, (k, 1, n)) == 1
 n: natural | Sum(1/n, (k, 1, n)) == 0 | False
+n: natural | ForAll(Sum(1/n, (k, 1, n)) == 0, (j, 1, 2)) | ForAll(False, (j, 1, 2))
+n: natural; X: random | X*0 + Sum(1/n, (k, 1, n)) == 0 | surely(X != X)
 n: natural | | Sum(k, (k, 1, n)) > 0
 n: natural | | Product(-k, (k, 1, n)) < 0
 n: size | | Product(-k, (k, 1, n)) < 0
@@ -196,6 +203,7 @@ n: natural; a: sequence | ForAll(a[k] > 0, (k, 1, n)) | ForAll(a[k] > 0, (k, 1, 
 n: integer; a: sequence | | a[n] == a[n]
 n: size; a: sequence | | Sum(k*a[k], (k, 1, n)) == n*Sum(a[k], (k, 1, n))
 n: size | | Sum(Sum(j*k, (j, 1, k)), (k, 1, n)) == Sum(Sum(j*j, (j, 1, k)), (k, 1, n))
+n: size; i j: [1, n] | integer(i); integer(j) | dot(basis(n, i), basis(n, j)) == 0
 {V} | | dot(x, y) >= 0
 {V} | | dot(x, x) > 0
 {V} | | outer(x, y) == outer(y, x)
@@ -282,5 +290,5 @@ def test_a_for_all_cannot_end_at_minus_infinity():
     ],
 )
 def test_a_symbol_in_the_kind_of_another_cannot_seem_to_vary(formula):
-    with pytest.raises(FormulaError, match="is part of the kind of|A size is a symbol"):
+    with pytest.raises(FormulaError, match=r"is part of the kind of|A size is a symbol"):
         parse(formula, {"m": "real", "X": "Normal(m, 1)", "n": "size", "x": "vector(n)"})

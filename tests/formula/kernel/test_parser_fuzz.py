@@ -14,7 +14,25 @@ from ledger.formula.syntax import FormulaError, parse
 CASES = json.loads((Path(__file__).parents[1] / "theorems.json").read_text(encoding="utf-8"))
 CHECKS = [case["check"] for case in (CASES["cases"] if isinstance(CASES, dict) else CASES)]
 TOKEN = re.compile(r"\w+|\*\*|[=<>!]=|>>|\.T|\S")
-ODD = ["oo", "-oo", "True", "defined", "not", "()", "[]", "0", "1e4001", "²", "é", "\0", "'", "x.T", "=", ",", ""]
+ODD = [
+    "oo",
+    "-oo",
+    "True",
+    "defined",
+    "not",
+    "()",
+    "[]",
+    "0",
+    "1e4001",
+    "²",
+    "é",
+    "\0",
+    "'",
+    "x.T",
+    "=",
+    ",",
+    "",
+]
 CALLS = [
     "Sum({}, (k, 1, n))", "ForAll({}, (k, 0, oo))", "Subs({}, x, x)", "Derivative({}, x)", "Gradient({}, x)",
     "Differential({}, x, x)", "Expectation({})", "Probability({})", "Piecewise(({}, True))", "block([[{}]])",
@@ -78,3 +96,9 @@ def test_a_mistyped_check_is_refused_with_a_message_or_reaches_the_kernel(genera
 def test_definitions_that_double_are_read_without_being_written_out(first, doubled, kind, formula):
     let = {"d0": first} | {f"d{n + 1}": doubled.format(f"d{n}") for n in range(60)}
     assert parse(formula, {"x": kind}, let=let).links
+
+
+def test_an_end_that_squares_itself_is_refused():
+    let = {"d0": "3"} | {f"d{n + 1}": f"d{n}*d{n}" for n in range(60)}
+    with pytest.raises(FormulaError, match="workable size"):
+        parse("x >= 0", {"x": "[0, d60]"}, let=let)

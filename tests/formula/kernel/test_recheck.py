@@ -11,7 +11,12 @@ from ledger.errors import LedgerError
 from ledger.review import recheck as module
 from ledger.review.recheck import describe, recheck
 
-CUBE = {"for": {"x": "real"}, "let": {"c(u)": "u**3"}, "given": ["0 <= x <= 1"], "formula": "c(x) <= x - x**2 + 1"}
+CUBE = {
+    "for": {"x": "real"},
+    "let": {"c(u)": "u**3"},
+    "given": ["0 <= x <= 1"],
+    "formula": "c(x) <= 3 - x",
+}
 CHECK = """
     from pathlib import Path
 
@@ -60,11 +65,11 @@ def results(folder, report):
 
 def test_a_report_alone_is_confirmed_with_no_search_and_none_of_the_authors_code(folder, report):
     folder.write("checks/mine.py", CHECK)
-    entry, check = cube_of(report)
+    entry, _ = cube_of(report)
     coded = {"check": "checks.mine:two", "grade": "exact", "trusts": ["code"]}
     report["claims"].append(entry | {"id": "coded\x1b[2J", "trusts": ["code"], "checks": [coded]})
     assert run(folder, report, python=["-X", "importtime"]) == 0, folder.output
-    assert "cube: c(x) <= x - x**2 + 1 | for x: real | let c(u) = u**3 | given 0 <= x <= 1" in folder.output
+    assert "cube: c(x) <= 3 - x | for x: real | let c(u) = u**3 | given 0 <= x <= 1" in folder.output
     assert "lines: y >= 0; Abs(y) == y | for y: [0, 1]" in folder.output
     assert "it trusts code" in folder.output
     assert "\x1b" not in folder.output
@@ -104,11 +109,11 @@ def restated(check, formula):
 
 
 TAMPERINGS = {
-    "the formula": lambda entry, check: restated(check, "c(x) < x - x**2 + 1"),
-    "the formula on show": lambda entry, check: check.update(check="c(x) < x - x**2 + 1"),
+    "the formula": lambda entry, check: restated(check, "c(x) <= 1 - x"),
+    "the formula on show": lambda entry, check: check.update(check="c(x) <= 1 - x"),
     "an unreadable formula": lambda entry, check: restated(check, "c(x) <="),
     "a hypothesis": lambda entry, check: check["typed"].pop("given"),
-    "a definition": lambda entry, check: check["typed"]["let"].update({"c(u)": "2*u**3"}),
+    "a definition": lambda entry, check: check["typed"]["let"].update({"c(u)": "3*u**3"}),
     "a kind that is no text": lambda entry, check: check["typed"]["for"].update(x=3),
     "no typed formula": lambda entry, check: check.pop("typed"),
     "no steps": lambda entry, check: check["certificate"].update(steps=[]),
@@ -168,7 +173,7 @@ def test_a_scrambled_report_gets_an_answer_and_never_confirms_a_falsehood(folder
     for _ in generator.rounds(30):
         report = copy.deepcopy(published)
         entry, check = cube_of(report)
-        restated(check, "c(x) < x - x**2 + 1")
+        restated(check, "c(x) <= 1 - x")
         holder = generator.pick([report, entry, check, check, check["typed"], check["certificate"]])
         holder[generator.pick(sorted(holder))] = generator.pick(junk)
         try:

@@ -3,6 +3,7 @@
 import pytest
 
 from ledger.formula.kernel.refusal import Rejected
+from ledger.formula.theory.lemmas import Lemma
 
 M = "n: size; A B: matrix(n, n); x y: vector(n)"
 R = "X Y: random; Z: Normal(0, 1)"
@@ -42,7 +43,11 @@ def combined(symbols, given, claim, *products, equations=()):
 
 
 def bounded(claim, *slopes):
-    return f"x: real | | {claim}", *(["differentiate", [at_zero(f, "x")]] for f in slopes), ["taylor", [claim]]
+    return (
+        f"x: real | | {claim}",
+        *(["differentiate", [at_zero(f, "x")]] for f in slopes),
+        ["taylor", [claim]],
+    )
 
 
 def induction(given, earlier):
@@ -59,7 +64,11 @@ def increasing(given, body, ends):
     theorem = ["mean_value", [f"Integral({body}, (t, {ends}))"], []]
     slope = {"exp(t)": "exp(_1)", "-1/t": "1/_1**2"}[body]
     change = f"Subs({body}, t, b) - Subs({body}, t, a) == {slope}*(b - a)"
-    return f"a b: real | {given} | {claim}", theorem, combine(claim, [[slope, "b - a"]], equations=[[change, "HOLE"]])
+    return (
+        f"a b: real | {given} | {claim}",
+        theorem,
+        combine(claim, [[slope, "b - a"]], equations=[[change, "HOLE"]]),
+    )
 
 
 # fmt: off
@@ -82,6 +91,12 @@ SOUND = {
     "lemma on any array": (f"{M} | dot(A, A) <= 0 | A == 0", lemma("vector.definite", x="A")),
     "lemma on a family": ("n: size | | Sum(k, (k, 1, n)) == Sum(k, (k, 1, n - 1)) + n",
                           lemma("sum.last-term", F="Sum(k, (k, 1, n))", a="1", b="n")),
+    "lemma on a law": (f"{R} | | Expectation(Z) == 0", lemma("law.normal-mean", m="0", s="1", X="Z")),
+    "lemma on means": (f"{R} | X <= Y | Expectation(X) <= Expectation(Y)",
+                       lemma("mean.monotone", X="X", Y="Y")),
+    "lemma on independence": (f"{R} | | Expectation(X*Z) == Expectation(X)*Expectation(Z)",
+                              lemma("mean.independent-product", X="X", Y="Z")),
+    "shared part": derivative("x: real", "", "Derivative(sin(x)*sin(x), x)", "2*sin(x)*cos(x)"),
     "products": combined("x y: real", "x >= y; x + y >= 0", "x**2 >= y**2", [["x - y", "x + y"]]),
     "strict": combined("x y z: real", "x > y; y >= z", "x > z", [["x - y"]], [["y - z"]]),
     "zero factor": combined("x y: complex", "x == 0", "x*y == 0", [["x", "y"]]),
@@ -149,7 +164,8 @@ UNSOUND = {
     "induct with no base": induction("a[0] >= 0", "ForAll(a[k] > 0, (k, 0, _1 + Subs(-t, t, 1)))"),
     "induct on itself": (f"a: sequence | | {POSITIVE}", ["induct", [POSITIVE], [["instance", [
         "ForAll(a[k] > 0, (k, 0, _1 + Subs(-t, t, 1)))", "_1"]]]]),
-    "induct from a fraction": (" | | ForAll(True, (k, 1/2, 3))", ["induct", ["ForAll(True, (k, 1/2, 3))"], []]),
+    "induct from a fraction": (" | | ForAll(True, (k, 1/2, 3))",
+                               ["induct", ["ForAll(True, (k, 1/2, 3))"], []]),
     "an outcome leaks": (f"{R} | X > 0 | Y > 0", ["outcome", ["surely(Y > 0)"], []]),
     "cases on an outcome": (f"{R} | | surely(X > 0) or surely(X <= 0)",
                             ["outcome", ["surely(X > 0) or surely(X <= 0)"], []]),
@@ -159,6 +175,15 @@ UNSOUND = {
     "lemma on a fractional size": ("c: real | | c >= 1", lemma("determinant.identity", n="c")),
     "lemma on a family with no value": ("n: size | | n < 0", lemma(
         "sum.last-term", F="Sum(1/k, (k, 1, n))", a="0", b="0"), ["have", ["False"], []]),
+    "lemma on another law": (f"{R} | | Expectation(Z) == 1", lemma("law.normal-mean", m="1", s="1", X="Z")),
+    "lemma on no law": (f"{R} | | Expectation(X) == 0", lemma("law.normal-mean", m="0", s="1", X="X")),
+    "lemma on no mean": (f"{R} | | Expectation(exp(X)) == Expectation(exp(X))",
+                         lemma("mean.equal", X="exp(X)", Y="exp(X)")),
+    "lemma on no moments": (f"{R} | | Expectation(exp(X)*Z) == Expectation(exp(X))*Expectation(Z)",
+                            lemma("mean.independent-product", X="exp(X)", Y="Z")),
+    "lemma on dependence": (f"{R} | | Expectation(X*Y) == Expectation(X)*Expectation(Y)",
+                            lemma("mean.independent-product", X="X", Y="Y")),
+    "rewrite for ever": ("x y: real | x*y == x*y | x*y == 1", ["rewrite", ["x*y == x*y"]]),
     "a negative factor": combined("x y: real", "x >= y", "x**2 >= y**2", [["x - y", "x + y"]]),
     "not strict": combined("x y z: real", "x >= y; y >= z", "x > z", [["x - y"]], [["y - z"]]),
     "a rest of no sign": combined("x y: real", "x >= 0", "x >= y", [["x"]]),
@@ -184,7 +209,8 @@ UNSOUND = {
     "rewrite a multiple of a matrix": (f"{M} | 2*A == B | A == B", ["rewrite", ["2*A == B"]]),
     "rewrite a transpose": (f"{M} | A.T == B | A == B", ["rewrite", ["A.T == B"]]),
     "rewrite as symmetry": (f"{M} | A.T == B | A.T == A", ["rewrite", ["A.T == B"]]),
-    "rewrite a bound variable": ("k: real; n: size | k == 1 | Sum(k, (k, 1, n)) == n", ["rewrite", ["k == 1"]]),
+    "rewrite a bound variable": ("k: real; n: size | k == 1 | Sum(k, (k, 1, n)) == n",
+                                 ["rewrite", ["k == 1"]]),
     "rewrite in a circle": ("x: real | x == x + 0*x**2 | x == 1", ["rewrite", ["x == x + 0*x**2"]]),
     **{claim: evaluated(claim) for claim in [
         "pi < 3", "3 > pi", "1 < 1", "1 > 1", "1 != 1", "exp(log(2)) != 2", "exp(1) == exp(1) + 10**(-40)",
@@ -287,6 +313,19 @@ def test_a_rule_shows_nothing_without_its_premises(case, name):
 def test_a_misused_rule_is_rejected(case, name):
     with pytest.raises(Rejected):
         case("x: real; n: natural; X: random | | n*x + x*n == 2*n*x and X == X").check(MISUSED[name])
+
+
+def test_in_a_lemma_a_law_gives_a_variable_that_is_independent_of_the_other(case, monkeypatch):
+    row = Lemma("two", "X Y: Normal(0, 1)", (), ("Expectation(X*Y) == 0",))
+    monkeypatch.setattr("ledger.formula.kernel.rules.lemma_named", lambda name: row)
+    assert case("Z W: Normal(0, 1) | | Expectation(Z*W) == 0").accepts(lemma("two", X="Z", Y="W"))
+    assert not case("Z: Normal(0, 1) | | Expectation(Z*Z) == 0").accepts(lemma("two", X="Z", Y="Z"))
+
+
+def test_work_that_runs_out_inside_a_function_is_not_taken_for_an_unknown_value(case, monkeypatch):
+    monkeypatch.setattr("ledger.formula.kernel.check.MAX_WORK", 250)
+    with pytest.raises(Rejected, match="work limit"):
+        case(" | | zeta(3) == zeta(3)").check()
 
 
 def test_the_answer_names_the_rules_and_lemmas_and_the_links_that_are_proved(case):
