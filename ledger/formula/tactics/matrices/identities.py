@@ -6,7 +6,20 @@ from ledger.formula.kernel.rules import HOLE
 from ledger.formula.kernel.values import has_value
 from ledger.formula.language.meaning import build
 from ledger.formula.language.shapes import make
-from ledger.formula.language.terms import FALSE, HALF, ZERO, Node, mul, neg, says, size_term, sym, walk
+from ledger.formula.language.terms import (
+    FALSE,
+    HALF,
+    ZERO,
+    Node,
+    call,
+    mul,
+    neg,
+    num,
+    says,
+    size_term,
+    sym,
+    walk,
+)
 from ledger.formula.tactics.logic import outer_parts, relations
 from ledger.formula.tactics.matrices.completion import Algebra
 from ledger.formula.tactics.matrices.definite import (
@@ -80,15 +93,16 @@ def _invert_factors(proof: Proof, equation: Node) -> None:
 
 
 def square_known_norms(proof: Proof) -> None:
-    """What is known of a norm, that it has some value or is not zero, is said of its square."""
+    """Say of its square what is known of a norm: its value, a plain bound on it, or that it is not zero."""
     for fact in relations(proof):
+        left, right = fact.args
         for root in (side for side in fact.args if side.op == "pow" and side.args[1] is HALF):
-            squared, positive = (
-                build("a**2 == b**2", a=fact.args[0], b=fact.args[1]),
-                says(">", root.args[0], ZERO),
-            )
+            squared = says(fact.op, *(call("pow", side, num(2)) for side in fact.args))
             if fact.op == "==" and squared not in proof.context.facts:
                 proof.step("combine", squared, [[fact, build("x**2", x=sym(HOLE))]])
+            if fact.op == "<=" and root is left and not right.args and squared not in proof.context.facts:
+                proof.step("combine", squared, [], [[[gap(fact), gap(fact)]], [[num(2), gap(fact), root]]])
+            positive = says(">", root.args[0], ZERO)
             if not proof.holds(positive) and proof.holds(says(">", root, ZERO)):
                 proof.step("combine", positive, [], [[[root, root]]])
 

@@ -148,7 +148,8 @@ class _Bounds:
     def _finish(self, rest: Node) -> None:
         """Show an order between the bounds, without any norm that is a factor of both its sides."""
         normal = self.proof.context.normal
-        whole, common = normal.number(gap(rest)), []
+        whole = normal.number(gap(rest))
+        common: list[Node] = []
         for size, _ in self.leaves.values() if rest.op == "<=" else ():
             for factor in (size, call("pow", size, num(2))):
                 value = normal.number(factor)
