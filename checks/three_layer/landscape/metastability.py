@@ -27,9 +27,7 @@ def potential(ratio: float) -> Floats:
     entropy = -sum(w * log_density(np.sqrt(v) * z) for w, v in mixture) @ mass
     excess = variance[:, 0] / NOISE
     return np.asarray(
-        entropy
-        - np.log(2 * np.pi * np.e * variance[:, 0]) / 2
-        + ratio * (np.log(excess) + 1 / excess - 1) / 2
+        entropy - (1 + np.log(2 * np.pi * variance[:, 0])) / 2 + ratio * (np.log(excess) + 1 / excess - 1) / 2
     )
 
 

@@ -5,6 +5,7 @@ For any w > 0, the inequality of the means gives 2 t² w/(t² + w²) <= t <= (t�
 """
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from flint import arb, fmpq
 
@@ -33,11 +34,7 @@ def by_rational_bounds(proof: Proof, claim: Node) -> None:
             guesses = tuple(_approximation(proof, term, centre, whole, to_first_order) for term in terms)
             if any(guesses) and guesses not in tried:
                 tried.add(guesses)
-                if proof.attempt(
-                    claim,
-                    lambda inner, _, guesses=guesses: _bounded(inner, claim, terms, guesses),
-                    work=600_000,
-                ):  # type: ignore[misc]
+                if proof.attempt(claim, partial(_bounded, terms=terms, guesses=guesses), work=600_000):
                     return
     raise Stuck
 

@@ -16,7 +16,9 @@ def by_squaring(proof: Proof, claim: Node) -> None:
         return
     normal, signs = proof.context.normal, proof.context.signs
     ring, whole = normal.ring, normal.number(gap(claim))
-    roots = [atom for atom in ring.atoms_of(whole.top) if _varies(atom) and ring.roots.get(atom, (0,))[0] == 2]
+    roots = [
+        atom for atom in ring.atoms_of(whole.top) if _varies(atom) and ring.roots.get(atom, (0,))[0] == 2
+    ]
     for root in sorted(roots, key=lambda atom: -len(repr(atom)))[:2]:
         multiple, rest = divmod(ring.current(whole.top), ring.atom(root).top)
         with_root, without = (
