@@ -76,8 +76,9 @@ claims:
     statement: |
       For $0 \le x \le 1$, $1 - x \le e^{-x}$.
     check:
+      for: {x: real}
+      given: 0 <= x <= 1
       formula: 1 - x <= exp(-x)
-      for: {x: [0, 1]}
 
   - id: thm:tail
     status: proved
