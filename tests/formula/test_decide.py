@@ -29,8 +29,8 @@ DEFINED = {"given": "defined"}
         ("Sum(k*x**k/factorial(k), (k, 0, oo)) == x*exp(x)", X, "exact"),
         ("Integral(t**(x-1)*exp(-t), (t, 0, oo)) == gamma(x)", POSITIVE, "exact"),
         ("Mod(n**3 - n, 6) == 0", N, "exact"),
-        ("4*atan(1/5) - atan(1/239) == pi/4", {}, "exact"),
-        ("cos(pi/5) == (1+sqrt(5))/4", {}, "exact"),
+        ("4*atan(1/5) - atan(1/239) == pi/4", {}, "certified"),
+        ("cos(pi/5) == (1+sqrt(5))/4", {}, "certified"),
         ("x/x == 1", X, "inconclusive"),
         ("x/x == 1", X | DEFINED, "exact"),
         ("Expectation(Max(z, 0)**2, (z, 0, x)) == x**2/2", POSITIVE, "exact"),
@@ -52,7 +52,7 @@ DEFINED = {"given": "defined"}
         ("Sum(1/k, (k, 1, oo)) == oo", {}, "certified"),
         ("Integral(1/(1+x**2), (x, -30, 50)) < 4", {}, "certified"),
         ("Integral(sin(x)/x, (x, 0, oo)) == pi/2", {}, "numeric"),
-        ("gamma(x)*gamma(1-x) == pi/sin(pi*x)", X | DEFINED, "sampled"),
+        ("gamma(x)*gamma(1-x) == pi/sin(pi*x)", X | DEFINED, "exact"),
         ("sqrt(2)**2 < 2", {}, "refuted"),
         ("sign(x**2 - 2)**2 == 1", X, "refuted"),
         ("2*Sum(1/k, (k, 1, oo)) <= 100", {}, "refuted"),
@@ -119,7 +119,7 @@ def test_a_derivative_in_a_complex_symbol_has_to_exist(verdict, text, expected):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("sinc(x-1)*(x-1)/(x**(10**12)+1) == sin(x-1)/(x**(10**12)+1)", "sampled"),
+        ("sinc(x-1)*(x-1)/(x**(10**12)+1) == sin(x-1)/(x**(10**12)+1)", "exact"),
         ("Integral(1/t**(10**9), (t, 0, 1)) == 1", "refuted"),
         ("Integral(1/(t**(10**9)+1), (t, 0, 1)) < 2", "certified"),
         ("gcd(n, 10**5000) == 1", "refuted"),
@@ -165,7 +165,7 @@ def test_a_refutation_shows_the_point_and_both_values():
 
 
 def test_evidence_states_its_points_and_digits():
-    decision = decide(parse("gamma(x)*gamma(1-x) == pi/sin(pi*x)", X, given="defined"))
+    decision = decide(parse("Ei(Abs(x)) == Shi(Abs(x)) + Chi(Abs(x))", X, given="defined"))
     assert decision.cases > 50
     assert decision.digits >= 12
     assert f"{decision.cases} points" in decision.message

@@ -62,6 +62,8 @@ hyper((z, w), (s,), 0) == 1 if re(s) > 0
 Sum(binomial(n, i)*x**i*(1 - x)**(n - i), (i, 0, n)) == 1
 Sum((-1)**i*binomial(n, i), (i, 0, n)) == 0 if n >= 1
 Sum(binomial(2*n, i), (i, 0, 2*n)) == 4**n
+tanh(Abs(x)) == Abs(tanh(x))
+Abs(sinc(x)) <= 1/Abs(x) if x != 0
 sin(3*z) == 3*sin(z) - 4*sin(z)**3
 tan(z + w) == (tan(z) + tan(w))/(1 - tan(z)*tan(w)) if defined
 cos(z + k*pi) == (-1)**k*cos(z)

@@ -17,7 +17,7 @@ from ledger.formula.calculus.rewrite import Relation, derivative, lower
 from ledger.formula.effort import Budget, Divergent, Undefined, Unknown
 from ledger.formula.kernel.enclosure import precision
 from ledger.formula.language.terms import Node, says
-from ledger.formula.oracles.rules.algebra import Prover
+from ledger.formula.oracles.rules.algebra import by_canonical_form
 from ledger.formula.refute.numbers.gauge import Gauge
 from ledger.formula.refute.numbers.points import Points
 from ledger.formula.syntax import parse
@@ -88,7 +88,7 @@ def test_a_canonical_form_has_the_value_and_sign_of_its_expression(generator, ci
     assert compared > 2000
 
 
-def test_what_the_prover_proves_is_so(generator):
+def test_what_a_canonical_form_proves_is_so(generator):
     pick, proved = generator.pick, 0
     for _ in generator.rounds(250):
         a, b = generator.expression(2), generator.expression(1)
@@ -108,7 +108,7 @@ def test_what_the_prover_proves_is_so(generator):
         )
         left, relation, right, domains = on_a_box(text, declared)
         formula = Relation(lower(left), relation, lower(right), domains)
-        if domains and Prover(formula, Budget(50_000)).prove():
+        if domains and by_canonical_form(formula, Budget(50_000)):
             proved += 1
             points = Points(domains)
             for place in chain(points.corners(30), points.ordinary(4, 0)):

@@ -50,7 +50,6 @@ def proves(oracle, parsed):
         ("rules", ("Piecewise((exp(x), x > 0), (cosh(x), True)) >= 1", "x: real")),
         ("rules", ("exp(x) != 0", "x: real")),
         ("rules", ("ForAll(exp(-k*x) <= 1, (k, 0, oo))", "x: positive")),
-        ("rules", ("log(1 + a*x) == a*x + O(x**2, (x, 0))", "a: real")),
         ("rules", ("log(n + 1) == log(n) + O(1/n, (n, oo))", "")),
     ],
     ids=lambda value: value if isinstance(value, str) else value[0],

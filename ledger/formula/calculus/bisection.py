@@ -21,7 +21,6 @@ from ledger.formula.language.terms import (
     Domain,
     Node,
     add,
-    call,
     mul,
     neg,
     sub,
@@ -321,14 +320,3 @@ class Bisection:
         except Unknown as failure:
             return isinstance(failure, Undefined) and all(part.op != "given" for part in walk(self.gap))
         return False
-
-
-def stays_below(node: Node, bound: Node, domains: Mapping[str, Domain], budget: Budget) -> bool:
-    """Whether the expression's absolute value is provably below the bound."""
-    if not node.free:
-        return bool(Encloser(budget).value(sub(bound, call("Abs", node)), {}) > 0)
-    for gap in (sub(bound, node), add(bound, node)):
-        bisection = Bisection(gap, domains, budget, strict=True)
-        if next(bisection.search(), None) or not bisection.proved:
-            return False
-    return True

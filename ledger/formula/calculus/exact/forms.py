@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from math import factorial, lcm
+from math import factorial
 
 from flint import fmpq
 
@@ -40,7 +40,6 @@ class Canonical:
         self.ring, self.domains, self.circular = ring, dict(domains), circular
         self.signs = Signs(ring, self.domains, self.aside)
         self.powers = Powers(ring, self.signs, hints)
-        self.modulus = 1  # integer symbols, split into residues of this, would remove each floor
         self.done_as_written: dict[Node, Ratio] = {}
         self.done = self.done_as_written
         self.done_in_doubt: dict[Node, Ratio] = {}
@@ -319,7 +318,6 @@ class Canonical:
         for coefficient, monomial in value.terms():
             if monomial.is_integer():
                 whole += monomial * fmpq(coefficient.floor())
-                self.modulus = lcm(self.modulus, int(coefficient.q))
         rest, node = value - whole, call("floor", num(0))
         return whole + (self._exact_value(node, [rest]) or self._atom(node, [rest]))
 

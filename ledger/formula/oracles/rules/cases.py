@@ -34,8 +34,7 @@ from ledger.formula.language.terms import (
     walk,
 )
 from ledger.formula.oracles.answers import Proof
-from ledger.formula.oracles.rules.algebra import Prover
-from ledger.formula.oracles.rules.growth import vanishes_to_its_order
+from ledger.formula.oracles.rules.algebra import by_canonical_form
 from ledger.formula.oracles.rules.values import Kernel, Values
 from ledger.formula.theory import arithmetic as ar
 from ledger.outcomes import weakest
@@ -102,9 +101,6 @@ class _Rules:
                 body_at(claim, sym(name)), narrowed({**domains, name: Domain("integer")}, bounds)
             )
         used = {name: domain for name, domain in domains.items() if name in claim.free}
-        if op == "bounded" and claim.free:
-            shown = vanishes_to_its_order(claim, used, self.budget)
-            return Proof("by Taylor's theorem", "exact", "rules") if shown else None
         if op in RELATIONS and claim.free and (cases := _cases(claim)):
             return self._in_each(
                 [(case, narrowed(domains, _conjuncts(condition))) for condition, case in cases]
@@ -112,7 +108,7 @@ class _Rules:
         if op == "!=" and claim.free:
             return self.never_false(says("<", *args), domains) or self.never_false(says(">", *args), domains)
         if op in RELATIONS - {"!="} and (
-            how := Prover(Relation(args[0], op, args[1], used), self.budget).prove()
+            how := by_canonical_form(Relation(args[0], op, args[1], used), self.budget)
         ):
             return Proof(how, "exact", "rules")
         if not claim.free:

@@ -113,6 +113,7 @@ LAWS: Laws = joined(
     ),
     {"asin": [_inverse], "acos": [_inverse], "acosh": [_inverse], "atan": [_inverse, _reciprocal]},
 )
+QUOTIENTS: Laws = {"sinc": [_off_zero]}
 ADDITION: Laws = joined(by_lemmas("trig.tan"), {"sin": [_addition], "cos": [_addition]})
 HYPERBOLIC: Laws = by_lemmas("trig.sinh", "trig.cosh", "trig.tanh", "trig.sech")
 BY_EXP: Laws = joined(

@@ -36,7 +36,7 @@ _MOST_WORK, _MOST_SPLITS, _MOST_SOLVED = 80_000, 3, 8
 # These laws keep what is real evidently so.
 _BASIC = joined(angles.LAWS, powers.LAWS, parts.LAWS, factorials.LAWS, families.LAWS, integers.LAWS)
 _OF_PARTS = {"re": parts.LAWS["re"], "floor": integers.LAWS["floor"]}
-_FOR_ORDERS = joined(factorials.QUOTIENTS, parts.CARTESIAN)
+_FOR_ORDERS = joined(angles.QUOTIENTS, factorials.QUOTIENTS, parts.CARTESIAN)
 # Each stage of an identity adds laws that unfold more definitions, and so lose more of what was known.
 _STAGES = (
     joined(_BASIC, parts.MODULI),
