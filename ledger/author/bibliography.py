@@ -5,23 +5,15 @@ from collections.abc import Iterable
 from ledger.manuscript import Manuscript
 from ledger.manuscript.bibtex import Library, tokens_of
 from ledger.manuscript.files import Files
+from ledger.read.citations import VENUE_FIELDS
 from ledger.tex.macros import Macros, expanded
 from ledger.tex.stream import Allowance, Stream
 from ledger.tex.tokens import UnreadableManuscript, name_of
 
 _FIELDS = (
-    *("author", "editor", "title", "year", "date", "journal", "journaltitle", "booktitle", "school"),
-    *(
-        "institution",
-        "publisher",
-        "howpublished",
-        "note",
-        "url",
-        "doi",
-        "eprint",
-        "archiveprefix",
-        "eprinttype",
-    ),
+    *("author", "editor", "title", "year", "date"),
+    *VENUE_FIELDS,
+    *("url", "doi", "eprint", "archiveprefix", "eprinttype"),
 )
 
 

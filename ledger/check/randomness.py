@@ -2,13 +2,13 @@
 
 import _thread
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import wraps
 from types import FrameType
 from typing import Any
 
 from ledger.check.finding import ChangedLibrary
-from ledger.check.source import is_users, lines_of
+from ledger.check.source import is_users, lines_of, stack_from
 
 # These draw for their own ends, such as a name or a faster route to the same exact answer.
 _DETERMINISTIC = ("ledger", "multiprocessing", "sympy", "tempfile", "uuid")
@@ -45,7 +45,7 @@ def _see(frame: FrameType | None) -> None:
         frame = frame.f_back
     if not frame or _is_incidental(frame):
         return
-    stack = list(_stack(frame))
+    stack = list(stack_from(frame))
     depth = next((depth for depth, caller in enumerate(stack) if is_users(caller)), 0)
     library_loads = any(caller.f_code.co_name == "<module>" for caller in stack[:depth])
     if library_loads or (depth and _is_incidental(stack[depth - 1])):
@@ -54,12 +54,6 @@ def _see(frame: FrameType | None) -> None:
     for caller in stack:
         if caller.f_code.co_name == "<module>" and is_users(caller):
             _at_import.setdefault(caller.f_globals["__name__"], set()).add(caller.f_lineno)
-
-
-def _stack(frame: FrameType | None) -> Iterator[FrameType]:
-    while frame:
-        yield frame
-        frame = frame.f_back
 
 
 def _is_incidental(frame: FrameType) -> bool:

@@ -1,6 +1,7 @@
 """The user's code as it was written: a function's text, and the functions that it reaches."""
 
 import sys
+from collections.abc import Iterator
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
@@ -21,6 +22,12 @@ def lines_of(namespace: dict[str, Any]) -> list[str] | None:
 
 def is_users(frame: FrameType) -> bool:
     return lines_of(frame.f_globals) is not None
+
+
+def stack_from(frame: FrameType | None) -> Iterator[FrameType]:
+    while frame:
+        yield frame
+        frame = frame.f_back
 
 
 class Source(NamedTuple):

@@ -10,7 +10,7 @@ from ledger.read.contents import Memo
 from ledger.read.faults import Faults, Place
 from ledger.records import Citation
 
-_VENUE_FIELDS = (
+VENUE_FIELDS = (
     "journal",
     "journaltitle",
     "booktitle",
@@ -68,7 +68,7 @@ def _citation(fields: dict[str, str], as_text: Callable[[str], str]) -> Citation
         "author": first("author", "editor"),
         "title": first("title"),
         "year": first("year", "date"),
-        "venue": first(*_VENUE_FIELDS),
+        "venue": first(*VENUE_FIELDS),
         "url": _url(fields),
         "imported": first("imported"),
         "not_imported": first("notimported"),
