@@ -38,10 +38,12 @@ def timings(count):
             ("verify", facts, 3),
             ("show fact.0.3", facts, 3),
             ("export", facts, 3),
+            ("recheck reports/ledger.json", facts, 3),
             ("diff HEAD", facts, 3),
             ("new another", facts, 1),
             ("import paper.tex", paper, 1),
             ("coverage paper.tex", paper, 3),
+            ("accept", paper, 3),
             ("init", paper, 1),
         ):
             command = [sys.executable, "-m", "ledger", *words.split()]
@@ -53,6 +55,6 @@ def timings(count):
 
 if __name__ == "__main__":
     sizes = [int(size) for size in sys.argv[1:] or ("50", "10000")]
-    print(" " * 20, *(f"{size:>8}" for size in sizes))
+    print(" " * 28, *(f"{size:>8}" for size in sizes))
     for row in zip(*map(timings, sizes), strict=True):
-        print(f"{row[0][0]:<20}", *(f"{seconds:6.2f} s" for _, seconds in row), flush=True)
+        print(f"{row[0][0]:<28}", *(f"{seconds:6.2f} s" for _, seconds in row), flush=True)
