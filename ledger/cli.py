@@ -85,10 +85,10 @@ def _root(*, or_here: bool = False) -> Path:
         raise
 
 
-def _ledger(*, fresh: bool = False) -> "Ledger":
+def _ledger(**how: Any) -> "Ledger":
     from ledger.run.reading import read_cached
 
-    return read_cached(_root(), fresh=fresh)
+    return read_cached(_root(), **how)
 
 
 def _write(text: str, *, err: bool = False) -> None:
@@ -297,7 +297,7 @@ def coverage(main_file: Path, paper: str | None, **reading: Any) -> None:
     from ledger.author.coverage import coverage
     from ledger.manuscript import read_manuscript
 
-    result = coverage(_ledger(), read_manuscript(main_file, **reading), paper=paper)
+    result = coverage(_ledger(for_verdicts=False), read_manuscript(main_file, **reading), paper=paper)
     _say(result)
     sys.exit(0 if result.passed else 1)
 

@@ -55,8 +55,8 @@ def has_claim_files(root: Path) -> bool:
 
 
 def existing_ledger(root: Path) -> Ledger | None:
-    """None while there is no claim file yet."""
-    return read_cached(root) if has_claim_files(root) else None
+    """To add to, and not to judge. None while there is no claim file yet."""
+    return read_cached(root, for_verdicts=False) if has_claim_files(root) else None
 
 
 def free_path(folder: Path, stem: str, suffix: str) -> Path:
@@ -89,7 +89,7 @@ def add_files(root: Path, files: Mapping[Path, str], *, lint: bool = True) -> No
                 made.append(path)
                 file.write(text)
         if lint:
-            read_cached(root)
+            read_cached(root, for_verdicts=False)
     except (OSError, LedgerError) as error:
         for path in reversed(made):
             with suppress(OSError):

@@ -27,8 +27,13 @@ __all__ = [
 ]
 
 
-def read_ledger(root: Path, memo: Memo | None = None, *, work_tree: Path | None = None) -> Ledger:
-    """If `root` is a copy of a revision, `work_tree` supplies the files of a manuscript that git lacks."""
+def read_ledger(
+    root: Path, memo: Memo | None = None, *, work_tree: Path | None = None, for_verdicts: bool = True
+) -> Ledger:
+    """If `root` is a copy of a revision, `work_tree` supplies the files of a manuscript that git lacks.
+
+    Unless it is `for_verdicts`, the paper's wording is looked up only where no label tells a statement.
+    """
     root = root.resolve()
     settings = read_settings(root)
     faults = Faults()
@@ -63,7 +68,8 @@ def read_ledger(root: Path, memo: Memo | None = None, *, work_tree: Path | None 
     links.check_statuses(by_id, order, faults)
     claims = {name: draft.claim for name, draft in by_id.items()}
     records = [record for own in accepted.values() for record in own]
-    wordings = read_wordings(claims, files, records, manuscripts)
+    followed = [claim for claim in claims.values() if for_verdicts or "unlabelled:" in claim.source]
+    wordings = read_wordings(followed, claims, files, records, manuscripts)
     if not faults and all(claim.status == "hypothesis" for claim in claims.values()):
         faults.add(Place(settings.claims, 1, 1), "there are no claims. Add one with `ledger new ID`.")
     if faults:

@@ -18,14 +18,18 @@ _LEAST_LIKENESS = 0.6  # of a statement without a label to what it was
 
 
 def read_wordings(
-    claims: Mapping[str, Claim], files: Mapping[str, ClaimFile], records: list[Accepted], papers: Manuscripts
+    followed: list[Claim],
+    claims: Mapping[str, Claim],
+    files: Mapping[str, ClaimFile],
+    records: list[Accepted],
+    papers: Manuscripts,
 ) -> dict[str, list[PaperWording]]:
-    """By id, for each claim whose file names a manuscript and whose `source` labels a statement."""
+    """By id, for those `followed` whose file names a manuscript and whose `source` labels a statement."""
     by_label: dict[str, list[Accepted]] = {}
     for record in records:
         by_label.setdefault(record.label, []).append(record)
     by_paper: dict[str, list[Claim]] = {}
-    for claim in claims.values():
+    for claim in followed:
         if "manuscript" in files[claim.file]:
             by_paper.setdefault(json.dumps(files[claim.file]["manuscript"]), []).append(claim)
     wordings: dict[str, list[PaperWording]] = {}

@@ -11,9 +11,11 @@ def memo_of(root: Path, *, fresh: bool = False) -> Memo:
     return Memo(Store(root), repr(software()), fresh=fresh or in_ci())
 
 
-def read_cached(root: Path, *, fresh: bool = False, copy: Path | None = None) -> Ledger:
+def read_cached(
+    root: Path, *, fresh: bool = False, copy: Path | None = None, for_verdicts: bool = True
+) -> Ledger:
     """The ledger at `root`, or in a `copy` of it at another revision. This starts no cache."""
     memo = memo_of(root, fresh=fresh)
-    ledger = read_ledger(copy, memo, work_tree=root) if copy else read_ledger(root, memo)
+    ledger = read_ledger(copy or root, memo, work_tree=root if copy else None, for_verdicts=for_verdicts)
     memo.save(drop_unused=False)
     return ledger

@@ -1,6 +1,7 @@
 """Short texts that the templates make from records."""
 
 import re
+from functools import lru_cache
 from html import escape
 
 from markupsafe import Markup
@@ -18,6 +19,7 @@ _OPENINGS = {
 }
 
 
+@lru_cache(maxsize=256)
 def message(text: str) -> Markup:
     """A message written for the terminal, with its backticks as code and no number broken at its exponent."""
     html = (
