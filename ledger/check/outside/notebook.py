@@ -42,9 +42,7 @@ def _execute(file: str, scratch: str) -> None:
         from nbclient import NotebookClient
         from nbclient.exceptions import CellExecutionError, DeadKernelError
     except ModuleNotFoundError as error:
-        raise Unusable(
-            f"{error.name} is not installed. Run `pip install nbclient ipykernel`."
-        ) from None
+        raise Unusable(f"{error.name} is not installed. Run `pip install nbclient ipykernel`.") from None
 
     text = read_text(file, _MAX_MB)
     try:
