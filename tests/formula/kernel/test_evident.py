@@ -43,7 +43,7 @@ x: real | hyper((1,), (2,), x) == 3 | hyper((1,), (2,), 2*x - x) == 3
 x: real | Integral(t*x, (t, 0, 1)) == 3 | Integral(t*x, (t, 0, 1)) > 0
 x: real | defined | Integral(2*t - t, (t, 0, x)) == Integral(s, (s, 0, x))
 x: real | defined | Sum(x**k, (k, 0, oo)) == Sum(x**j, (j, 0, oo))
-x: real; n: size | Integral(Sum(t*k, (k, 1, n)), (t, 0, x)) > 0 | Integral(Sum(t*k, (k, 1, n)), (t, 0, x)) != 0
+n: size | Integral(Sum(t*k, (k, 1, n)), (t, 0, 1)) > 0 | Integral(Sum(t*k, (k, 1, n)), (t, 0, 1)) != 0
 x: real | defined | gamma(0*x + 10**9) == gamma(10**9); bessely(5000, 1) == bessely(5000, 1)
 x: real | not defined(1/x) | not defined(1/x); defined(defined(1/x))
 k: integer; x: real | | integer(k**2 + 3*k); not integer(k + 1/2); integer((-1)**k); integer(Abs(k))
