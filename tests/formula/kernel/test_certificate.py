@@ -2,11 +2,13 @@
 
 import copy
 import json
+from pathlib import Path
 
 import pytest
 
 from ledger.formula.kernel.check import check
 from ledger.formula.kernel.refusal import Rejected
+from ledger.formula.kernel.rules import RULES
 from ledger.formula.tactics.prove import prove
 
 X, TWO, TRUE = ["sym", "x"], ["num", "2"], ["True", ""]
@@ -163,3 +165,10 @@ def test_a_certificate_proves_no_false_twin_whole_or_damaged(case, generator, li
     for _ in generator.rounds(40):
         broken = damaged(certificate, generator.random)
         assert not proves(false, broken), broken
+
+
+def test_the_certificate_in_the_manual_proves_its_formula(case):
+    manual = (Path(__file__).parents[3] / "docs/architecture.md").read_text(encoding="utf-8")
+    certificate = json.loads(manual.partition("```json")[2].partition("```")[0])
+    assert proves(case("x: real | | x**2 + 1 >= x").statement, certificate)
+    assert all(f"| `{rule}` |" in manual for rule in RULES)
