@@ -143,7 +143,7 @@ class Separable(Function):
         if not ((outside > 0) | (outside == 0) & (left <= 0) & (right >= 0)).all():
             return None
         pieces = ((low, left, outside), (low, left, inside), (high, right, outside))
-        flats = [end - slope / np.where(bend == 0, fmpq(1), bend) for end, slope, bend in pieces]
+        flats = [end - slope / (bend + constant(bend == 0, exact=True)) for end, slope, bend in pieces]
         return np.min([self._parts(y)[0] for y in (low, high, *flats)], 0).sum() + self.level()
 
     def extreme_slopes(self) -> Data:
