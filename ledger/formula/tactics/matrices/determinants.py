@@ -41,14 +41,18 @@ _WORK = {Effort.LIGHT: 60_000, Effort.QUICK: 300_000, Effort.THOROUGH: 2_000_000
 def expand_determinants(proof: Proof, claim: Node) -> bool:
     """State what each determinant is in terms of others, and solve for as many as can be."""
     proof.ensure_value(claim)
+    known = len(proof.context.facts)
+    has_trace = claim.op in ORDERS and any(part.op == "trace" for part in outer_parts(claim))
+    if has_trace:
+        _bound_by_traces(proof, claim)
     proof.tried.add("determinants")
-    known, expansion = len(proof.context.facts), _Expansion(proof)
+    expansion = _Expansion(proof)
     for equation in array_equations(proof):
         if is_square(equation.args[0]) and any(side.op == "matmul" for side in equation.args):
             _apply_to_both(proof, equation)
     expansion.visit(*relations(proof), claim)
     expansion.written = list(expansion.pending)
-    if claim.op in ORDERS and _compare(proof, claim) and _follows(proof, claim):
+    if claim.op in ORDERS and not has_trace and _compare(proof, claim) and _follows(proof, claim):
         return True
     budget, checked = proof.context.budget, known
     reserve = max(budget.left // 4, budget.left - _WORK[proof.effort])
@@ -95,6 +99,24 @@ def _compare(proof: Proof, claim: Node) -> bool:
             if proof.attempt(order, solve, Effort.LIGHT, 40_000):
                 proof.lemma("psd.larger-determinant", A=large, B=small)
     return len(proof.context.facts) > known
+
+
+def _bound_by_traces(proof: Proof, claim: Node) -> None:
+    """Bound log(det(A)) for each definite A, as it is and relative to each B whose inverse is at hand."""
+    parts = list(outer_parts(claim, *relations(proof)))
+    matrices = [part.args[0] for part in parts if part.op == "det" and proof.holds(says(">", part, ZERO))]
+    inverted = [part.args[0] for part in outer_parts(claim) if part.op == "inverse"]
+    for matrix in [matrix for matrix in matrices if is_semidefinite(proof, matrix)][:3]:
+        others = [x for x in inverted if x in matrices and x is not matrix and x.shape == matrix.shape]
+        if not inverted:
+            proof.try_lemma("determinant.logarithm", A=matrix)
+        for other in others[:1]:
+            if is_semidefinite(proof, other):
+                relative = build("B**(-1/2) @ A @ B**(-1/2)", A=matrix, B=other)
+                quotient = build("det(M) == det(A)/det(B)", M=relative, A=matrix, B=other)
+                if proof.show(quotient):
+                    proof.rewrite(quotient)
+                    proof.lemma("determinant.logarithm", A=relative)
 
 
 class _Expansion:

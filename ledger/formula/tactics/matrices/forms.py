@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ledger.formula.kernel.context import gap
 from ledger.formula.kernel.normal import Word, word_term
 from ledger.formula.kernel.rational import Ratio
+from ledger.formula.kernel.values import has_value
 from ledger.formula.language.meaning import build
 from ledger.formula.language.shapes import make
 from ledger.formula.language.terms import ZERO, Node, Shape, Size, says, shaped, walk
@@ -27,7 +28,7 @@ from ledger.formula.tactics.matrices.words import (
     shape_of,
     word_in,
 )
-from ledger.formula.tactics.proof import Proof, Stuck
+from ledger.formula.tactics.proof import Effort, Proof, Stuck
 
 _UNIT = ("lowest", "lowest_with")
 _MOST_WEIGHTS, _MOST_TRIED = 12, 12
@@ -66,6 +67,9 @@ class Forms:
             self.atoms = [
                 x for x in self.atoms if x.op == "trace" or any(y.op in _UNIT for y, _ in word_in(x))
             ]
+        for matrix in semidefinite_facts(proof) if proof.effort == Effort.THOROUGH else ():
+            if matrix.op == "sym" and proof.holds(has_value(make("inverse", matrix))):
+                is_semidefinite(proof, make("inverse", matrix))
         self.algebra: Algebra = completed(proof, *self.claims, *self.matrices())
         words = [word for rule, _ in self.algebra.rules.values() for word in rule.array]
         self.columns = [word for word in words if word and not ends(word)[1]]
@@ -89,6 +93,7 @@ class Forms:
         for form, matrix in found.items():
             array = self.normal.array(matrix)
             is_stray = form.op in ("inverse", "matrix_power") and form not in at_hand
+            is_stray = is_stray and not (self.proof.effort == Effort.THOROUGH and form.args[0].op == "sym")
             is_sum = len(array) > 1 and all(
                 (value.rational() or 0) > 0 and (not word or word_term(word) in found)
                 for word, value in array.items()

@@ -23,6 +23,7 @@ LEMMAS = (
           "det(A) == A[1, 1]*(A[2, 2]*A[3, 3] - A[2, 3]*A[3, 2])"
           " - A[1, 2]*(A[2, 1]*A[3, 3] - A[2, 3]*A[3, 1])"
           " + A[1, 3]*(A[2, 1]*A[3, 2] - A[2, 2]*A[3, 1])"),
+    lemma("determinant.logarithm", _ONE, "log(det(A)) <= trace(A) - n", given="A >> 0; det(A) > 0"),
     lemma("determinant.singular", _ONE, "A @ lowest(A.T @ A) == 0", given="det(A) == 0"),
 )
 # fmt: on
