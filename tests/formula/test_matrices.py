@@ -38,6 +38,7 @@ TWINS = {
     "similarity": ("P: invertible(n); A: matrix(n, n); t: real",
                    "det(t*eye(n) - inv(P) @ A @ P) == det(t*eye(n) - A)", "inv(P)", "P.T"),
     "larger determinant": ("A: pd(n); B: psd(n)", "det(A + B) >= det(A)", "det(A)", "2*det(A)"),
+    "Gaussian divergence": (DEFINITE, "log(det(A)) - log(det(B)) <= trace(inv(B) @ A) - n", "<=", "<"),
     "two by two": ("A: matrix(2, 2)", "A @ A == trace(A)*A - det(A)*eye(2)", "- det", "+ det"),
     "small inverse": ("A: invertible(2)", "trace(inv(A)) == trace(A)/det(A)", "/", "*"),
     "small products": ("x y: vector(2)", "det(diag(hadamard(x, y))) == x[1]*x[2]*y[1]*y[2]", "y[2]", "y[1]"),

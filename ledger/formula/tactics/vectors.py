@@ -60,9 +60,14 @@ def _solve_for_an_atom(proof: Proof, equation: Node) -> bool:
     form = normal.array(gap(equation))
     left = normal.array(equation.args[0])  # an equation that defines an atom is read that way
     defined = list(left) if len(left) == 1 else []
+    # A law of powers is used from the product to the single atom, so solving for that would go in a circle.
+    has_powers = any(atom.op == "matrix_power" for word in form for atom, _ in word)
     for word in sorted(form, key=lambda w: (w not in defined, -sum(len(list(walk(atom))) for atom, _ in w))):
-        is_power = any(atom.op == "matrix_power" for atom, _ in word)  # products are rewritten to powers
-        if len(word) != 1 or is_power or not proof.holds(says("!=", form[word].term(), ZERO)):
+        if (
+            len(word) != 1
+            or (has_powers and word[0][0].args)
+            or not proof.holds(says("!=", form[word].term(), ZERO))
+        ):
             continue
         rest = {other: -value * form[word] ** -1 for other, value in form.items() if other != word}
         solved = make("==", word_term(word), normal.array_term(rest, shape))
