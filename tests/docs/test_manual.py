@@ -76,4 +76,8 @@ def test_the_example_claim_file_is_readable_and_the_settings_are_the_defaults(fo
 
 def test_the_readme_s_claim_is_proved(folder):
     folder.write("claims/paper.yaml", blocks(PROJECT / "README.md", "yaml")[0])
-    assert folder.verify()["tangent-line"]["grade"] == "exact"
+    assert folder.verify()["descent"]["trusts"] == ["kernel"]
+    folder.write(
+        "claims/paper.yaml", blocks(PROJECT / "README.md", "yaml")[0].replace("eta <= 1/L", "eta <= 2/L")
+    )
+    assert folder.verify()["descent"]["verdict"] == "refuted"

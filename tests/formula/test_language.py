@@ -125,3 +125,10 @@ def test_a_file_s_definitions_serve_its_formulas_and_a_change_to_one_is_seen(fol
     assert folder.verify()["a"]["trusts"] == ["kernel"]
     folder.write("claims/a.yaml", f"let:\n  h(u): u**3\nclaims: [{claim}]")
     assert folder.verify()["a"]["verdict"] == "refuted"
+
+
+@pytest.mark.parametrize(
+    "formula", ["Subs(Derivative(conjugate(z), z), z, w) == 1", "Subs(Derivative(log(z), z), z, w) == 1/w"]
+)
+def test_a_derivative_at_a_complex_point_takes_complex_steps(formula):
+    assert decide(parse(formula, {"w": "complex"}, given="w != 0")).outcome == "inconclusive"

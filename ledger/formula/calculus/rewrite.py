@@ -172,6 +172,8 @@ def _lower_derivative(node: Node, planar: Container[str]) -> Node:
     """The derivative, with no value where the function may jump across a cut."""
     body, at = node.args
     varying = [part for part in walk(body) if node.name in part.free]
+    if any(part is IMAGINARY or (part.op == "sym" and part.name in planar) for part in walk(at)):
+        planar = {node.name, *(name for name in body.free if name in planar)}  # as after `Subs`
     if node.name in planar and any(part.op in PIECEWISE | {"atan2", "piecewise"} for part in varying):
         raise Unknown(f"a derivative in the complex {node.name} may not exist. Declare {node.name} real")
     try:
