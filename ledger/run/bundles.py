@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ledger.run.jobs import Finished, Job
 
-_FEWEST_BUNDLES, _LARGEST_BUNDLE = 200, 50  # so that the lanes end together
+_FEWEST_BUNDLES, _LARGEST_BUNDLE = 200, 25  # so that the lanes end together
 _SLOW_SECONDS = 0.1
 
 
