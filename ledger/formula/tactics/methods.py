@@ -192,6 +192,10 @@ def compares_means(proof: Proof, claim: Node) -> bool:
     return is_comparison(claim) and mentions("mean")(proof, claim)
 
 
+def needs_exponential_mean(_: Proof, claim: Node) -> bool:
+    return claim.op == "defined" and claim.args[0].op == "mean" and claim.args[0].args[0].op == "exp"
+
+
 def bounds_a_tail(proof: Proof, claim: Node) -> bool:
     sides = claim.args if claim.op in ORDERS else ()
     return any(x.op == "mean" and x.args[0].op == "piecewise" for x in sides) and has_laws(proof, claim)
@@ -269,6 +273,7 @@ LIGHT, QUICK, THOROUGH = Effort
 METHODS = (
     Method("logic:by_form", "", LIGHT, is_a("and", "or", "ForAll", "surely", "defined", "not")),
     Method("chance.moments:work_out_means", "the moments of the laws", LIGHT, has_laws, prepares=True),
+    Method("chance.exponentials:by_bounded_exponent", "", LIGHT, needs_exponential_mean),
     Method("derivatives:differentiate", "differentiation", LIGHT,
            mentions("Derivative", "Gradient", facts=True), prepares=True),
     Method("taylor:by_taylor", "Taylor's theorem", LIGHT, is_a("bounded")),

@@ -18,6 +18,7 @@ from ledger.formula.language.terms import (
     ORDERS,
     ZERO,
     Node,
+    call,
     literal,
     mul,
     says,
@@ -34,6 +35,7 @@ from ledger.formula.tactics.analysis.expansion import (
     is_power,
     shows_plainly,
     strict_sign,
+    write_out_definitions,
 )
 from ledger.formula.tactics.linear import combine_linearly
 from ledger.formula.tactics.logic import either_way, outer_parts, relations
@@ -48,6 +50,7 @@ _SIGNS = ("positive", "nonnegative", "negative")
 def by_bounds(proof: Proof, claim: Node) -> None:
     proof.tried.add("bounds")
     proof.ensure_value(claim)
+    write_out_definitions(proof, *claim.args)
     if not (proof.holds(claim) or has_kinks(proof, claim)):
         by_contradiction(proof, claim, _refute)
 
@@ -64,7 +67,7 @@ def _refute(proof: Proof, claim: Node) -> None:
     powers = [part for part in parts if is_power(part)]
     quantities = _positive(proof, [ONE, *logs, *powers])
     given = len(proof.context.facts)
-    for part in parts:
+    for part in dict.fromkeys([*parts, *atoms_in(proof, *sides)]):
         _state_range(proof, part)
     exponents = [ZERO, *(part.args[0] for part in powers if part.op == "exp")][:_MOST_EXPONENTS]
     for a, b in permutations(exponents, 2):
@@ -79,6 +82,8 @@ def _refute(proof: Proof, claim: Node) -> None:
         if quantity.op != "exp" or proof.holds(says("!=", quantity.args[0], ZERO)):
             _state_tangents(proof, ONE, quantity)
     _compare(proof, [ONE, *_positive(proof, logs)])
+    for argument in arguments:
+        _compare_with_terms(proof, argument)
     if _combines(proof, stated):
         return
     if proof.effort > Effort.LIGHT and len(quantities) > 1:
@@ -132,6 +137,20 @@ def _compare(proof: Proof, arguments: Sequence[Node]) -> None:
             if proof.holds(says(order, a, b)):
                 proof.lemma(f"bound.log-increases{strictly}", a=a, b=b)
                 break
+
+
+def _compare_with_terms(proof: Proof, argument: Node) -> None:
+    """The logarithm of a sum of powers is at least that of each."""
+    normal = proof.context.normal
+    whole = normal.number(argument)
+    for monomial, value in normal.ring.monomials(whole.top) if 1 < len(whole.top) <= _MOST_QUANTITIES else ():
+        term = mul(
+            rational_term(value),
+            normal.ring.monomial_term(monomial),
+            call("inv", normal.ring.polynomial_term(whole.bottom)),
+        )
+        if any(map(is_power, whole.atoms())) and proof.holds(build("0 < a <= b", a=term, b=argument)):
+            proof.lemma("bound.log-increases", a=term, b=argument)
 
 
 def positive_sides(proof: Proof, order: Node) -> tuple[Node, Node] | None:

@@ -5,11 +5,13 @@ from itertools import combinations
 
 from ledger.formula.kernel.calculus import slope_at
 from ledger.formula.kernel.rational import Polynomial, Ratio
+from ledger.formula.language.meaning import build
 from ledger.formula.language.shapes import make
-from ledger.formula.language.terms import ONE, ZERO, Node, call, div, neg, num, sub, substitute, sym
+from ledger.formula.language.terms import ONE, ZERO, Node, call, div, literal, neg, num, sub, substitute, sym
 from ledger.formula.tactics.analysis.expansion import atoms_in, factors_of, is_function, is_power
 from ledger.formula.tactics.logic import outer_parts
 from ledger.formula.tactics.proof import Proof
+from ledger.formula.theory.functions import FUNCTIONS
 
 VARIABLE = sym("t'")  # no typed symbol has this name
 _INVERSES = {"exp": "log", "log": "exp"}
@@ -57,6 +59,14 @@ def transcendentals(proof: Proof, curve: Node) -> list[Node]:
     return [
         atom for atom in atoms_in(proof, curve) if is_function(atom) and moves(atom) and atom not in roots
     ]
+
+
+def guarded_argument(part: Node) -> Node | None:
+    """The term on whose sign it depends whether this part is real and smooth."""
+    row = FUNCTIONS.get((part.op, len(part.args)))
+    if row and row.cut:
+        return build(row.cut, **dict(zip(row.parameters, part.args, strict=True)))
+    return part.args[0] if part.op == "inv" or (part.op == "pow" and literal(part.args[1]) is None) else None
 
 
 def coefficients_in(proof: Proof, polynomial: Polynomial, atom: Node) -> list[Polynomial]:

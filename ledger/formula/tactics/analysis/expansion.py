@@ -85,7 +85,14 @@ def has_kinks(proof: Proof, claim: Node) -> bool:
 
 
 def expand(proof: Proof, *terms: Node) -> None:
-    """Give the functions canonical forms, with the hyperbolic ones written as exponentials."""
+    """Give the functions canonical forms."""
+    write_out_definitions(proof, *terms)
+    with _algebra_only(proof):
+        simplify(proof, *terms)
+
+
+def write_out_definitions(proof: Proof, *terms: Node) -> None:
+    """Write the hyperbolic functions as exponentials, and sinc as a quotient."""
     while defined := [
         line
         for atom in atoms_in(proof, *terms)
@@ -93,8 +100,6 @@ def expand(proof: Proof, *terms: Node) -> None:
         for line in proof.try_lemma(f"trig.{atom.op}", z=atom.args[0])
     ]:
         proof.rewrite(*defined)
-    with _algebra_only(proof):
-        simplify(proof, *terms)
 
 
 def factors_of(ratio: Ratio) -> list[tuple[Polynomial, int]]:

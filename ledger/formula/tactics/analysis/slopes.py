@@ -29,7 +29,6 @@ from ledger.formula.language.terms import (
     any_of,
     call,
     div,
-    literal,
     mul,
     negation,
     num,
@@ -42,6 +41,7 @@ from ledger.formula.tactics.analysis.curves import (
     VARIABLE,
     at,
     coefficients_in,
+    guarded_argument,
     landmarks,
     lowered_powers,
     moves,
@@ -230,12 +230,9 @@ def _has_value(proof: Proof, curve: Node, place: Node) -> bool:
 def _sign_arguments(proof: Proof, curve: Node, place: Node) -> None:
     """State the signs at this place of the factors in each logarithm, root and denominator."""
     normal = proof.context.normal
-    for part in outer_parts(curve):
-        if moves(part) and (
-            part.op in ("log", "inv") or (part.op == "pow" and literal(part.args[1]) is None)
-        ):
-            for factor, _ in factors_of(normal.number(part.args[0])):
-                strict_sign(proof, at(normal.ring.polynomial_term(factor), place))
+    for argument in filter(None, map(guarded_argument, filter(moves, outer_parts(curve)))):
+        for factor, _ in factors_of(normal.number(argument)):
+            strict_sign(proof, at(normal.ring.polynomial_term(factor), place))
 
 
 def _vanishes(proof: Proof, curve: Node, place: Node) -> bool:

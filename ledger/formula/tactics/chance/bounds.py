@@ -6,6 +6,7 @@ from itertools import combinations, permutations
 
 from ledger.formula.kernel.calculus import slope_at
 from ledger.formula.kernel.context import gap, is_comparison
+from ledger.formula.kernel.rational import Monomial
 from ledger.formula.kernel.refusal import Rejected
 from ledger.formula.language.meaning import build
 from ledger.formula.language.shapes import make
@@ -27,6 +28,7 @@ from ledger.formula.language.terms import (
     walk,
 )
 from ledger.formula.tactics.analysis.curves import VARIABLE, at, replaced, span
+from ledger.formula.tactics.chance.exponentials import state_exponential_bounds
 from ledger.formula.tactics.chance.moments import cite, law_of, work_out_means
 from ledger.formula.tactics.chance.outcomes import (
     average,
@@ -40,6 +42,7 @@ from ledger.formula.tactics.chance.outcomes import (
 from ledger.formula.tactics.chance.tails import state_tail_bounds
 from ledger.formula.tactics.linear import by_linear_combination
 from ledger.formula.tactics.proof import Effort, Proof, Stuck, solve
+from ledger.formula.tactics.substitution import substitute_equations
 from ledger.formula.tactics.vectors import cauchy_schwarz
 from ledger.formula.theory.lemmas import lemma_named
 
@@ -83,8 +86,9 @@ def by_mean_bounds(proof: Proof, claim: Node) -> None:
         _state_signs,
         _state_class_bounds,
         _state_hypotheses,
-        _state_tangents,
         state_tail_bounds,
+        state_exponential_bounds,
+        _state_tangents,
         _state_squares,
     ):
         known = len(proof.context.facts)
@@ -93,7 +97,25 @@ def by_mean_bounds(proof: Proof, claim: Node) -> None:
             work_out_means(proof, claim)
             if proof.holds(claim) or proof.attempt(claim, by_linear_combination, work=_WORK):
                 return
-    solve(proof, claim)
+    if not _by_substituted_bound(proof, claim):
+        solve(proof, claim)
+
+
+def _by_substituted_bound(proof: Proof, claim: Node) -> bool:
+    """Put a stated bound in the place of the one mean of an exponential, and leave the rest to analysis."""
+    small, large = claim.args[:: -1 if claim.op[0] == ">" else 1]
+    if claim.op not in ORDERS or small.op != "mean" or small.args[0].op != "exp":
+        return False
+    substitute_equations(proof)
+    for fact in stated(proof, claim)[:0:-1]:
+        if fact.op == "<=" and fact.args[0] is small and fact.args[1].op == "mean":
+            proof.hidden.add(fact)
+            shown = proof.show(
+                says(claim.op.replace(">", "<"), proof.context.normal.term(fact.args[1]), large)
+            )
+            proof.hidden.remove(fact)
+            return shown and proof.attempt(claim, by_linear_combination)
+    return False
 
 
 def _state_signs(proof: Proof, claim: Node, bodies: Sequence[Node]) -> None:
@@ -101,6 +123,12 @@ def _state_signs(proof: Proof, claim: Node, bodies: Sequence[Node]) -> None:
     for body in bodies:
         if body.shape == NUMBER:
             state_sign(proof, body)
+    for form in proof.context.normal.number(gap(claim)).atoms():
+        inner = form.args[1].args[0] if form.op == "dot" and form.args[1].op == "matmul" else ZERO
+        if inner.op == "mean" and inner.args[0].op == "outer":
+            x, g = form.args[0], inner.args[0].args[0]
+            proof.try_lemma("second_moment.number", x=x, y=x, X=g, Y=g)
+            state_sign(proof, build("dot(x, g - m)**2", x=x, g=g, m=mean(g)))
     for vector in _vectors(proof, bodies):
         state_sign(proof, _product(sub(vector, mean(vector)), sub(vector, mean(vector))))
 
@@ -230,11 +258,14 @@ def _square_pairs(proof: Proof, claim: Node, bodies: Sequence[Node]) -> Iterator
     yield from (
         (ONE, body, ONE) for body in bodies if body.shape == NUMBER and _is_squared(proof, claim, body)
     )
-    atoms = means_in(*map(normal.term, map(mean, bodies)))
-    halves = [(ONE, ONE), *(_halved(proof, atom.args[0]) for atom in atoms if atom.shape == NUMBER)]
+    forms = (normal.number(body).top for body in bodies if body.shape == NUMBER)
+    monomials = (tuple(x for x in m if x[0].random) for form in forms for m, _ in normal.ring.monomials(form))
+    halves = list(dict.fromkeys(_halved(proof, monomial) for monomial in ((), *monomials)))
     for (weight, y), (other, x) in combinations(halves[: _MOST_TERMS + 1], 2):
         if weight is other and x is not y and (y is ONE or weight is not ONE or not roots):
             yield weight, x, y
+        if weight is other is ONE and ONE not in (x, y) and variables_of(x) == variables_of(y):
+            yield ONE, sub(x, mean(x)), sub(y, mean(y))
 
 
 def _is_squared(proof: Proof, claim: Node, body: Node) -> bool:
@@ -246,12 +277,9 @@ def _is_squared(proof: Proof, claim: Node, body: Node) -> bool:
     )
 
 
-def _halved(proof: Proof, monomial: Node) -> tuple[Node, Node]:
+def _halved(proof: Proof, monomial: Monomial) -> tuple[Node, Node]:
     """The w and x for which it is w*x**2."""
     ring = proof.context.normal.ring
-    powers = next(ring.monomials(proof.context.normal.number(monomial).top))[0]
-    odd, half = (
-        tuple((atom, part(n)) for atom, n in powers if part(n))
-        for part in (lambda n: n % 2, lambda n: n // 2)
-    )
+    odd = tuple((atom, 1) for atom, power in monomial if power % 2)
+    half = tuple((atom, power // 2) for atom, power in monomial if power > 1)
     return ring.monomial_term(odd), ring.monomial_term(half)

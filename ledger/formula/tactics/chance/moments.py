@@ -12,6 +12,8 @@ from ledger.formula.language.shapes import make, sized
 from ledger.formula.language.terms import (
     NUMBER,
     ONE,
+    RELATIONS,
+    ZERO,
     Node,
     add,
     at_outcome,
@@ -26,12 +28,13 @@ from ledger.formula.language.terms import (
     sym,
     walk,
 )
+from ledger.formula.tactics.analysis.curves import coefficients_in
 from ledger.formula.tactics.chance.outcomes import average, mean, means_in, stated, variables_of
 from ledger.formula.tactics.logic import outer_parts
 from ledger.formula.tactics.proof import Proof, Stuck, Tactic, solve
 from ledger.formula.theory.lemmas import lemma_named
 
-_MOST_ROUNDS = 24
+_MOST_ROUNDS, _ERRORS = 24, ("erf", "erfc")
 _TWO_VALUES = {"Bernoulli": (0, 1), "Rademacher": (-1, 1)}
 
 
@@ -46,7 +49,7 @@ def work_out_means(proof: Proof, claim: Node) -> bool:
             met.add(atom)
             if atom in outer_parts(*map(normal.term, written)) and proof.context.normal.term(atom) is atom:
                 with suppress(Stuck, Rejected):
-                    _work_out(proof, atom)
+                    _work_out(proof, atom, claim)
         if proof.context.normal is normal:
             break
     return len(proof.context.facts) > known
@@ -74,7 +77,7 @@ def cite(proof: Proof, variable: Node, what: str, **values: Node) -> Sequence[No
     return lines
 
 
-def _work_out(proof: Proof, atom: Node) -> None:
+def _work_out(proof: Proof, atom: Node, claim: Node) -> None:
     normal, body = proof.context.normal, atom.args[0]
     variables = variables_of(body)
     by_law = [variable for variable in variables if law_of(proof, variable)]
@@ -84,7 +87,11 @@ def _work_out(proof: Proof, atom: Node) -> None:
         raise Stuck
     factors = monomials[0][0]
     core = normal.array_term(dict.fromkeys(form, normal.ring.constant(1)), body.shape)
-    for way in (_separate, _generate, _by_powers, _by_two_values, _by_vector_moments):
+    ways = [_separate, _generate, _by_powers, _by_two_values, _by_vector_moments, _by_folding]
+    # A bound on a Gaussian tail is easier to show than the same bound on erf.
+    if claim.op == "==" or law_of(proof, by_law[0]) != "normal" or any(x.op in _ERRORS for x in walk(claim)):
+        ways.append(_by_distribution)
+    for way in ways:
         for variable in by_law if way in (_separate, _by_two_values) else by_law[:1]:
             with suppress(Stuck, Rejected):
                 if _solve_for(proof, atom, way(proof, variable, factors, core)):
@@ -134,9 +141,20 @@ def _generate(proof: Proof, variable: Node, factors: Monomial, core: Node) -> Se
     parts, fixed = [], exponent
     for atom in exponent.atoms():
         if atom.random:
-            slope = normal.ring.quotient(exponent.top // normal.ring.atom(atom).top, exponent.bottom)
+            slope = normal.ring.quotient(
+                normal.ring.current(exponent.top) // normal.ring.atom(atom).top, exponent.bottom
+            )
             parts.append((atom, slope.term()))
             fixed -= slope * normal.ring.atom(atom)
+    if [atom for atom, _ in parts] == [variable] and parts[0][1].random:
+        square = normal.ring.quotient(coefficients_in(proof, exponent.top, variable)[-1], exponent.bottom)
+        rest = normal.term(
+            sub(
+                exponent.term(),
+                mul(square.term(), call("pow", sub(variable, _centre(proof, variable)), num(2))),
+            )
+        )
+        return cite(proof, variable, "square-generating", c=rest, t=square.term())
     if any(slope.random for _, slope in parts):
         raise Stuck
     if variable.shape != NUMBER and law_of(proof, variable) == "gaussian" and len(variables_of(body)) == 1:
@@ -146,6 +164,10 @@ def _generate(proof: Proof, variable: Node, factors: Monomial, core: Node) -> Se
         return cite(proof, variable, "generating", c=fixed.term(), t=parts[0][1])
     powers = (call("exp", mul(slope, atom)) for atom, slope in parts)
     return _averaged(proof, says("==", body, mul(call("exp", fixed.term()), *powers)))
+
+
+def _centre(proof: Proof, variable: Node) -> Node:
+    return proof.context.outcomes.symbols[variable.name].kind.parameters.get("mean", ZERO)
 
 
 def _averaged(proof: Proof, equation: Node, tactic: Tactic = solve) -> Sequence[Node]:
@@ -159,6 +181,18 @@ def _by_powers(proof: Proof, variable: Node, factors: Monomial, core: Node) -> S
         raise Stuck
     power = factors[0][1]
     return cite(proof, variable, "mean") if power == 1 else cite(proof, variable, "moments", k=num(power - 2))
+
+
+def _by_folding(proof: Proof, variable: Node, factors: Monomial, core: Node) -> Sequence[Node]:
+    return cite(proof, variable, "folded") if _term(proof, factors, core).op in ("Abs", "Max") else ()
+
+
+def _by_distribution(proof: Proof, variable: Node, factors: Monomial, core: Node) -> Sequence[Node]:
+    event = _term(proof, factors, core)
+    sides = event.args[0].args if event.op == "piecewise" and event.args[0].op in RELATIONS else ()
+    if sides[:1] != (variable,) or sides[1].random:
+        raise Stuck
+    return cite(proof, variable, "distribution", c=sides[1])
 
 
 def _by_two_values(proof: Proof, variable: Node, factors: Monomial, core: Node) -> Sequence[Node]:

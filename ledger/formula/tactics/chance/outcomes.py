@@ -3,8 +3,24 @@
 from collections.abc import Callable, Iterator
 
 from ledger.formula.kernel.context import gap
+from ledger.formula.kernel.rules import HOLE
+from ledger.formula.language.meaning import build
 from ledger.formula.language.shapes import make
-from ledger.formula.language.terms import ORDERS, RELATIONS, ZERO, Node, at_outcome, says, walk
+from ledger.formula.language.terms import (
+    FALSE,
+    ORDERS,
+    RELATIONS,
+    ZERO,
+    Node,
+    add,
+    at_outcome,
+    neg,
+    says,
+    sym,
+    walk,
+)
+from ledger.formula.tactics.analysis.expansion import shows_plainly
+from ledger.formula.tactics.logic import either_way, outer_parts
 from ledger.formula.tactics.proof import Effort, Proof, Tactic, solve
 
 
@@ -38,10 +54,39 @@ def outcome_of(proof: Proof) -> Callable[[Node], Node]:
     return lambda term: at_outcome(term, lambda leaf: context.fresh(leaf.shape, leaf.name))
 
 
+def by_events(proof: Proof, claim: Node) -> None:
+    """Split on each indicator in the claim first."""
+    normal = proof.context.normal
+    part = next(
+        (x for x in outer_parts(claim) if x.op == "piecewise" and normal.term(x) is normal.key(x)), None
+    )
+    if not part:
+        solve(proof, claim)
+        return
+
+    def decided(case: Proof, _: Node) -> None:
+        case.rewrite(*case.step("branch", part))
+        if part.args[0].op in ORDERS and case.holds(part.args[0]):
+            _square_sides(case, part.args[0])
+        if not (case.holds(claim) or shows_plainly(case, FALSE)):
+            by_events(case, claim)
+
+    either_way(proof, claim, part.args[0], decided, decided)
+
+
+def _square_sides(proof: Proof, order: Node) -> None:
+    """From |x| >= a >= 0 to x**2 >= a**2."""
+    small, large = order.args[:: -1 if order.op[0] == ">" else 1]
+    if large.op == "Abs" and proof.holds(says(">=", small, ZERO)):
+        (square,) = proof.lemma("order.abs-square", a=large.args[0])
+        claim = build("x**2 >= a**2", x=large.args[0], a=small)
+        proof.step("combine", claim, [[square, neg(sym(HOLE))]], [[[gap(order), add(small, large)]]])
+
+
 def average(
     proof: Proof,
     relation: Node,
-    tactic: Tactic = solve,
+    tactic: Tactic = by_events,
     effort: Effort | None = None,
     work: int | None = None,
 ) -> bool:

@@ -107,10 +107,29 @@ def _isserlis(name: str, symbols: str, centre: str, covariance: str) -> list[Lem
     ]
 
 
+def _distribution(name: str, symbols: str, below: str, given: str = "") -> Lemma:
+    """The distribution function of a law that has a density."""
+    lower = (f"Probability(X {order} c) == {below}" for order in ("<=", "<"))
+    upper = (f"Probability(X {order} c) == 1 - ({below})" for order in (">=", ">"))
+    return lemma(f"law.{name}-distribution", f"{symbols}; c: real", *lower, *upper, given=given)
+
+
+_NORMAL = "m: real; s: positive; X: Normal(m, s)"
 _GAUSSIAN = "n: size; m: vector(n); S: matrix(n, n); X: Normal(m, S)"
 # fmt: off
 LEMMAS = (
     *(row for law in _LAWS for row in _rows_of(law)),
+    _distribution("normal", _NORMAL, "(1 + erf((c - m)/(s*sqrt(2))))/2"),
+    _distribution("uniform", "a b: real; X: Uniform(a, b)", "(c - a)/(b - a)", "a <= c; c <= b"),
+    _distribution("exponential", "r: positive; X: Exponential(r)", "1 - exp(-r*c)", "c >= 0"),
+    lemma("law.binomial-distribution", "m: natural; p: real; X: Binomial(m, p); c: natural",
+          "Probability(X == c) == binomial(m, c)*p**c*(1 - p)**(m - c)", given="c <= m"),
+    lemma("law.poisson-distribution", "r: real; X: Poisson(r); c: natural",
+          "Probability(X == c) == exp(-r)*r**c/factorial(c)"),
+    lemma("law.normal-folded", _NORMAL, "Expectation(Abs(X - m)) == s*sqrt(2/pi)",
+          "Expectation(Max(X - m, 0)) == s/sqrt(2*pi)", "Expectation(Max(0, X - m)) == s/sqrt(2*pi)"),
+    lemma("law.normal-square-generating", f"{_NORMAL}; c t: real",
+          "Expectation(exp(c + t*(X - m)**2)) == exp(c)/sqrt(1 - 2*t*s**2)", given="2*t*s**2 < 1"),
     lemma("law.gaussian-covariance", f"{_GAUSSIAN}; u: vector(n); A: matrix(n, n)", *_up_to_second("m", "S")),
     lemma("law.gaussian-generating", f"{_GAUSSIAN}; c: real; u: vector(n)",
           "Expectation(exp(c + dot(u, X))) == exp(c + dot(u, m) + dot(u, S @ u)/2)"),
