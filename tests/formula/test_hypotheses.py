@@ -207,3 +207,7 @@ def test_a_formula_that_was_once_misjudged_is_not(case):
         return
     assert INTERNAL_ERROR not in decision.message
     assert decision.outcome != {"holds": "passed", "refuted": "refuted"}[case["never"]]
+
+
+def test_a_vector_of_one_fraction_does_not_look_like_a_column():
+    assert r"\text{left} = \left(1/3\right)" in decide(parse("x/3 == x", {"x": "vector(1)"})).witness_tex

@@ -43,7 +43,7 @@ def _law(signature: str, *facts: str, sizes: str = "") -> Kind:
     )
 
 
-_FUNCTION = r"#x \colon \mathbb{R}^{#0} \to \mathbb{R}"
+_FUNCTION = r"#x : \mathbb{R}^{#0} \to \mathbb{R}"
 K = Kind
 # fmt: off
 _ROWS = (

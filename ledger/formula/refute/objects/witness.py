@@ -52,6 +52,8 @@ def written(value: Data) -> Line:
         return Line(text, tex.replace("*I", r"\,\mathrm{i}").replace("±", r"\pm"))
     if value.ndim == 1:
         parts = [written(entry) for entry in value]
+        if len(parts) == 1 and "frac" in parts[0].tex:  # a stacked fraction in brackets looks like a column
+            return Line(f"[{parts[0].text}]", rf"\left({parts[0].text}\right)")
         return Line(
             f"[{', '.join(p.text for p in parts)}]", rf"\left({', '.join(p.tex for p in parts)}\right)"
         )
