@@ -113,8 +113,8 @@ def _distribute(s: Simplifier, atom: Node) -> bool:
     for a, b in (atom.args, atom.args[::-1]):
         if a.op == "lcm":
             if a is not atom.args[0]:
-                (line,) = s.cite("integer.gcd-symmetry", a=b, b=a)
-                (law,) = s.cite("integer.distributive", a=a.args[0], b=a.args[1], c=b)
+                (line,) = s.proof.lemma("integer.gcd-symmetry", a=b, b=a)
+                (law,) = s.proof.lemma("integer.distributive", a=a.args[0], b=a.args[1], c=b)
                 return s.chain(atom, line, law)
             return s.use(atom, "integer.distributive", a=a.args[0], b=a.args[1], c=b)
     return False

@@ -137,7 +137,7 @@ def _period(s: Simplifier, atom: Node) -> bool:
     if rest or order > HIGHEST_ROOT or s.rational(power) == 1 or not s.evident("integer(n)", n=unit):
         return False
     whole = mul(num(int((value / 2).p)), unit)
-    lines = [*s.cite("power.multiple", b=b, x=x, n=order), *s.cite("power.even", n=whole)]
+    lines = [*s.proof.lemma("power.multiple", b=b, x=x, n=num(order)), *s.proof.lemma("power.even", n=whole)]
     equation = says("==", power, ONE)
     s.proof.step("combine", equation, [[lines[0], neg(sym(HOLE))], [lines[1], sym(HOLE)]])
     return s.replace(atom, equation)
