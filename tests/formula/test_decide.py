@@ -30,6 +30,7 @@ DEFINED = {"given": "defined"}
         ("Integral(t**(x-1)*exp(-t), (t, 0, oo)) == gamma(x)", POSITIVE, "exact"),
         ("Mod(n**3 - n, 6) == 0", N, "exact"),
         ("4*atan(1/5) - atan(1/239) == pi/4", {}, "certified"),
+        ("Integral(10**20*exp(-10**40*(x-7)**2), (x, -oo, oo)) == sqrt(pi)", {}, "exact"),
         ("cos(pi/5) == (1+sqrt(5))/4", {}, "certified"),
         ("x/x == 1", X, "inconclusive"),
         ("x/x == 1", X | DEFINED, "exact"),

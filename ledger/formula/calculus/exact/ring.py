@@ -232,7 +232,8 @@ class Ratio:
         if len(self.num) == len(self.den) == 1 and (exponent < 50 or not self.ring.related):
             self.ring.budget.spend(bits * exponent // 200)
             return self.ring.ratio(self.num**exponent, self.den**exponent)
-        self.ring.budget.spend((bits + 1) * exponent // 100 if self.ring.related else 0)  # coefficients grow
+        if any(atom.order for atom in self.atoms()):  # coefficients grow as its powers are reduced
+            self.ring.budget.spend((bits + 1) * exponent // 100)
         half = (self * self) ** (exponent // 2)
         return half * self if exponent % 2 else half
 
