@@ -57,6 +57,6 @@ def _estimate(node: Node) -> Fraction | float:
             value = base**exponent
         case op:
             value = _FUNCTIONS[op](*args) if args else _CONSTANTS[op]
-    if max(part.bit_length() for part in value.as_integer_ratio()) > 100_000:  # inf and nan raise
+    if max(part.bit_length() for part in Fraction(value).as_integer_ratio()) > 100_000:  # inf, nan, 1j raise
         raise OverflowError
     return value
