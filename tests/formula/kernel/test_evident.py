@@ -90,6 +90,10 @@ n: size; f: function(n); x: vector(n) | | hessian(f, x).T == hessian(f, x); f(x 
 {R} | defined | Expectation(1/X + Y) == Expectation(Y + 1/X)
 {R} | defined | Expectation(P/X) == Expectation(P/X + P - P)
 n: size; f: smooth(n, 1); P: random(vector(n)) | | real(Expectation(f(P) + dot(P, grad(f, P))))
+n: size; f: convex(n, smooth=1); P: random(vector(n)) | | real(Expectation(f(P)))
+x: complex | | 0**(1/2) == 0; (x - x)**2 == 0; Product(x, (k, 1, 0)) == 1
+n: size; x: vector(n) | | Sum(x[i], (i, 1, n)) + Sum(x[i], (i, 1, n)) == Sum(2*x[i], (i, 1, n))
+x: real | Sum(x**k/x, (k, 0, oo)) > 0 | Sum(x**k/x, (k, 0, oo)) != 0
 n: size; P: iid(n, Rademacher) | | Expectation(exp(dot(P, P))) > 0
 """)
 
@@ -149,6 +153,20 @@ x: real | x >= 1; x <= 1 | False
 x: real | x - x >= 0 | False
 x: real | x < 0; not integer(x) | gamma(x) > 0
 x: real | x < 0 | real(x**pi)
+x: positive; z: complex | | x**z > 0
+z: complex; k: natural | | real(z**k)
+x: real | x < 0 | real(bessely(1, x))
+x: complex | | real(x + x*x)
+x: real | not integer(x + 1/2) | not real(x)
+x: real | | not real(1/2)
+x: real | | not x == x
+x y: real | x*y > 0; y > 0 | x*y + y > 2
+x y: real | (x + 1)/y > 0 | (x + 2)/y > 0
+x y: real | 1/y > 0 | 1/(y - 1) > 0
+x y: real | x < 0 | Max(x, y) < 0
+ | | (-8)**(1/3) == -2
+ | | gamma(1/2) == 1
+ | | 0**(1/2) == 1
 x: real | x < 0 | real(besselj(1/2, x))
 x: real | x == 0 or 1/x > 0 | x != 0
 x: real | Piecewise((1/x, x != 0), (0, True)) >= 0 | x != 0
@@ -206,6 +224,9 @@ n: size | | Sum(Sum(j*k, (j, 1, k)), (k, 1, n)) == Sum(Sum(j*j, (j, 1, k)), (k, 
 n: size; i j: [1, n] | integer(i); integer(j) | dot(basis(n, i), basis(n, j)) == 0
 {V} | | dot(x, y) >= 0
 {V} | | dot(x, x) > 0
+A: matrix(2, 2) | | A[1, 2] == 0
+A B: matrix(2, 2) | A @ B == A | A.T == A
+A: matrix(2, 2) | inv(A) == A | A.T == A
 {V} | | outer(x, y) == outer(y, x)
 {V} | | I*x == I*x
 {V} | | x[2] == x[2]
@@ -245,6 +266,10 @@ n: size; f: convex(n); x: vector(n) | | hessian(f, x) == hessian(f, x)
 {R} | U > 0 | Expectation(U**(-1)) > 0
 {R} | X > 0 | Expectation(X**X) > 0
 {R} | | Expectation(X/X) == 1
+N: Poisson(1) | integer(N); N >= 0 | Expectation(Sum(exp(k**2), (k, 1, N))) >= 0
+{R} | | Expectation(exp(Product(Z, (k, 1, 2)))) > 0
+n: size; P: iid(n, Exponential(1)) | | Expectation(exp(P[1])) > 0
+P: random([0, oo]) | | Expectation(exp(P)) > 0
 {R} | | independent(X, Y)
 {R} | | independent(Z, Z + W)
 {R} | | independent(Z + X, Y)

@@ -138,6 +138,9 @@ SOUND = {
                               "power_slope(A, 1/2, B)"),
     "mean value": increasing("a < b", "exp(t)", "a, b"),
     "taylor": bounded("sin(x) == O(x, (x, 0))"),
+    "taylor, shifted": ("x: real | | log(x) == O(x - 1, (x, 1))", ["taylor", ["log(x) == O(x - 1, (x, 1))"]]),
+    "odd power of a root": derivative("x: positive", "", "Derivative(sqrt(x)**3, x)", "3*sqrt(x)/2"),
+    "even power of a cube": derivative("x: real", "", "Derivative((x**3)**2, x)", "6*x**5"),
     "taylor, second order": bounded("cos(x) - 1 == O(x**2, (x, 0))", "cos(x) - 1"),
 }
 
@@ -244,6 +247,17 @@ UNSOUND = {
     "mean value over a pole": increasing("a < 0; b > 0", "-1/t", "a, b"),
     "mean value, unreal": (" | | False", ["mean_value", ["Integral(exp(I*t), (t, 0, 2*pi))"], []],
                            ["have", ["False"], []]),
+    "a moving matrix exponent": derivative("n: size; A: pd(n)", "", at_zero("A**t"), "0"),
+    "rewrite nothing as symmetry": (f"{M} | | A.T == A", ["rewrite", ["A == A"]]),
+    "rewrite by an order": ("x: real | x <= 1 | x == 1", ["rewrite", ["x <= 1"]]),
+    "arrays with a rest": combined(M, "", "x == y"),
+    "mean value at one point": ("a: real | | a < a", ["mean_value", ["Integral(t, (t, a, a))"], []],
+                                ["have", ["a < a"], []]),
+    "taylor, another variable": ("x y: real | | x == O(y, (x, 0))", ["taylor", ["x == O(y, (x, 0))"]]),
+    "taylor, a fractional order": bounded("x == O(x**(3/2), (x, 0))"),
+    "taylor, off the point": ("x: real | | x == O(x - 1, (x, 0))", ["taylor", ["x == O(x - 1, (x, 0))"]]),
+    "taylor, a shift by the symbol": ("x: real | x == 0 | x == O(x - x, (x, 0))",
+                                      ["taylor", ["x == O(x - x, (x, 0))"]]),
     "taylor, not zero": bounded("cos(x) == O(x, (x, 0))"),
     "taylor, too high": bounded("sin(x) == O(x**2, (x, 0))", "sin(x)"),
     "taylor, elsewhere": bounded("x - 1 == O(2*x - 2 + x**2 - 2*x + 1 - 2*(x - 1), (x, 1))"),
@@ -292,6 +306,27 @@ MISUSED = {
     "mean value of a sum": ["mean_value", ["Sum(k, (k, 0, 1))"], []],
     "mean value to infinity": ["mean_value", ["Integral(t, (t, 0, oo))"], []],
     "mean value of an unreal function": ["mean_value", ["Integral(I*t, (t, 0, 1))"], []],
+    "contradict out of scope": ["contradict", ["_1 == _1"], []],
+    "cases out of scope": ["cases", ["_1 == _1", "True or True"], [], []],
+    "the branch of another operation": ["branch", ["True and x == x and x == x"]],
+    "an instance out of scope": ["instance", ["ForAll(_1 == _1, (k, 0, 2))", "1"]],
+    "an index out of scope": ["instance", ["ForAll(True, (k, 0, 2))", "0*_1"]],
+    "induction out of scope": ["induct", ["ForAll(_2 == _2, (k, 0, 2))"], []],
+    "an outcome's claim out of scope": ["outcome", ["_1 == _1"], []],
+    "a random family": lemma("sum.last-term", F="Sum(X, (k, 1, 2))", a="1", b="1"),
+    "an integral as a family": lemma("sum.last-term", F="Integral(k, (k, 1, 2))", a="1", b="1"),
+    "a random array": lemma("norm.multiple", x="X*ones(2)", c="1"),
+    "combine out of scope": combine("_1 == _1"),
+    "a factor out of scope": combine("x == x", [["0", "_1"]]),
+    "a factor with no value": combine("x == x", [["0", "1/x"]]),
+    "a basis out of scope": combine("x >= x", squares(["re(_1)"], "0")),
+    "rewrite out of scope": ["rewrite", ["_1 == _1"]],
+    "evaluate a number": ["evaluate", ["1 + pi", "$64"]],
+    "differentiate out of scope": ["differentiate", ["Derivative(x*_1, x)"]],
+    "differentiate a product": ["differentiate", ["Derivative(Product(x*k, (k, 1, n)), x)"]],
+    "differentiate a random term": ["differentiate", ["Derivative(x*X, x)"]],
+    "mean value out of scope": ["mean_value", ["Integral(t*re(_2), (t, 0, 1))"], []],
+    "taylor out of scope": ["taylor", ["x*_1 == O(x, (x, 0))"]],
     "no such rule": ["trust", ["True"]],
 }
 # fmt: on
@@ -320,6 +355,13 @@ def test_in_a_lemma_a_law_gives_a_variable_that_is_independent_of_the_other(case
     monkeypatch.setattr("ledger.formula.kernel.rules.lemma_named", lambda name: row)
     assert case("Z W: Normal(0, 1) | | Expectation(Z*W) == 0").accepts(lemma("two", X="Z", Y="W"))
     assert not case("Z: Normal(0, 1) | | Expectation(Z*Z) == 0").accepts(lemma("two", X="Z", Y="Z"))
+
+
+def test_a_lemma_gives_no_sum_that_is_unsafe_when_empty(case, monkeypatch):
+    row = Lemma("empty", "n: natural", (), (f"{UNSAFE} <= 1",))
+    monkeypatch.setattr("ledger.formula.kernel.rules.lemma_named", lambda name: row)
+    with pytest.raises(Rejected, match="no normal form"):
+        case("n: natural | | n >= 0").check(lemma("empty", n="n"))
 
 
 def test_work_that_runs_out_inside_a_function_is_not_taken_for_an_unknown_value(case, monkeypatch):
