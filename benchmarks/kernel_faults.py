@@ -22,9 +22,8 @@ import pytest
 from ledger.mutate.faults import changes
 
 ROOT = Path(__file__).resolve().parents[1]
-TESTS = [
-    ROOT / f"tests/formula/kernel/test_{name}.py" for name in ("rules", "evident", "at_points", "certificate")
-]
+QUICKEST_FIRST = ("rules", "evident", "arrays_at_points", "function_columns", "certificate", "at_points")
+TESTS = [ROOT / f"tests/formula/kernel/test_{name}.py" for name in QUICKEST_FIRST]
 GUARDS = ("_expect", "_fits", "_claims", "_terms", "context.require", "context.check_scope")
 SECONDS = 40  # of CPU: a fault that makes the tests run on has been noticed
 

@@ -139,7 +139,7 @@ SOUND = {
     "mean value": increasing("a < b", "exp(t)", "a, b"),
     "taylor": bounded("sin(x) == O(x, (x, 0))"),
     "taylor, shifted": ("x: real | | log(x) == O(x - 1, (x, 1))", ["taylor", ["log(x) == O(x - 1, (x, 1))"]]),
-    "odd power of a root": derivative("x: positive", "", "Derivative(sqrt(x)**3, x)", "3*sqrt(x)/2"),
+    "odd power of a root": derivative("x: positive", "", "Derivative(sqrt(x)**3, x)", "3*x/(2*sqrt(x))"),
     "even power of a cube": derivative("x: real", "", "Derivative((x**3)**2, x)", "6*x**5"),
     "taylor, second order": bounded("cos(x) - 1 == O(x**2, (x, 0))", "cos(x) - 1"),
 }
