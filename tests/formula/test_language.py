@@ -132,3 +132,12 @@ def test_a_file_s_definitions_serve_its_formulas_and_a_change_to_one_is_seen(fol
 )
 def test_a_derivative_at_a_complex_point_takes_complex_steps(formula):
     assert decide(parse(formula, {"w": "complex"}, given="w != 0")).outcome == "inconclusive"
+
+
+def test_variance_and_covariance_are_their_definitions():
+    formula, kinds = (
+        "Variance(X + Y) == Variance(X) + Variance(Y) + {}*Covariance(X, Y)",
+        dict.fromkeys("XY", "random"),
+    )
+    assert decide(parse(formula.format(2), kinds)).trusts == ("kernel",)
+    assert decide(parse(formula.format(1), kinds)).outcome == "refuted"

@@ -10,6 +10,7 @@ RESPELLINGS = {
     "diff": "Derivative", "integrate": "Integral", "summation": "Sum", "E(": "Expectation", "≠": "!=",
     "&": "and", "~": "not", "⪰": ">>", "≽": ">>", "⪯": "<<", "‖": "norm(x)", "∇": "grad(f, x)", "tr": "trace",
     "P": "Probability", "Pr": "Probability", "transpose": ".T", "inverse": "inv", "ᵀ": ".T",
+    "Var": "Variance", "Cov": "Covariance",
 }  # fmt: skip
 
 

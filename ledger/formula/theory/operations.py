@@ -75,6 +75,9 @@ _ROWS = (
       tex=r"\mathrm{D}^2 #0\left(#1\right)\left[#2\right]", domain="regular(f)"),
     # Random variables
     O("mean(X)", ("[*] -> [*]",), internal=True),
+    O("Variance(X)", ("[] -> []",), r"\operatorname{Var}", "Expectation(X**2) - Expectation(X)**2"),
+    O("Covariance(X, Y)", ("[], [] -> []",), r"\operatorname{Cov}",
+      "Expectation(X*Y) - Expectation(X)*Expectation(Y)"),
     # Propositions
     O("psd(A)", ("[n n] -> ?",), r"#0 \succeq 0", internal=True),
     O("real(x)", ("[] -> ?",), r"#0 \in \mathbb{R}"),
