@@ -2,7 +2,11 @@
 
 import pytest
 
+from ledger.formula.kernel.check import check
+from ledger.formula.kernel.refusal import Rejected
+from ledger.formula.language.terms import num, sym
 from ledger.formula.syntax import parse
+from ledger.formula.tactics.encoding import encode
 from ledger.formula.tactics.prove import prove
 
 ANY, VECTOR = "X Y: random", "n: size; g: random(vector(n))"
@@ -74,3 +78,39 @@ def test_a_proof_that_evaluates_no_constant_is_exact(name):
 @pytest.mark.parametrize("kind", ["random", "Exponential(1)"])
 def test_a_mean_that_may_be_infinite_has_no_proved_value(kind):
     assert attempt(f"X: {kind}", "Expectation(exp(2*X)) >= 0").proved == [False]
+
+
+def test_a_bound_with_room_to_spare_is_certified_on_a_tree_of_boxes():
+    kinds = {"x": ["0", "2"], "y": ["-1", "1"]}
+    found = prove(parse("exp(sin(3*x))*cos(x*y) + y < 3.6", kinds), True)
+    assert (found.proved, found.grade) == ([True], "certified")
+    assert found.how == ["by ball arithmetic on a tree of boxes"]
+
+
+def boxes_show(formula, low, high, tree):
+    statement = parse(formula, {"x": ["-1", "1"]})
+    step = ["boxes", [statement.links[0].claim, [[low, sym("x"), high]], tree]]
+    return check(statement, encode([step])).proved == [True]
+
+
+def test_the_kernel_accepts_a_tree_that_covers_the_box():
+    assert boxes_show("exp(x) > x + 1/2", num(-1), num(1), "00..00..0..")
+
+
+@pytest.mark.parametrize(
+    ("formula", "low", "high", "tree"),
+    [
+        ("exp(x) > x + 1/2", num(-1), num(1), "."),  # too coarse
+        ("x < 1/2", num(-1), num(1), "0."),  # the upper half is left out
+        ("x < 1/2", num(-1), num(1), ""),
+        ("x < 1/2", num(-1), num(0), "."),  # the symbol is not known to lie in the box
+        ("x < 1/2", num(-1), sym("x"), "."),  # an end is not a number
+        ("x < 2", num(-1), num(1), ".."),
+        ("x < 2", num(-1), num(1), "1.."),
+        ("0/x < 1", num(-1), num(1), "0.."),  # it has no value at 0
+        ("sqrt(x) < 9", num(-1), num(1), "0.."),  # it is not real
+    ],
+)
+def test_the_kernel_refuses_a_faulty_tree(formula, low, high, tree):
+    with pytest.raises(Rejected):
+        boxes_show(formula, low, high, tree)

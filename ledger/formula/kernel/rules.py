@@ -301,13 +301,39 @@ def evaluate(context: Context, claim: Node, bits: str) -> Inference:
         "`evaluate` shows a relation between numbers",
     )
     with precision(int(bits)):
-        left, right = (enclose(side, {}, context.budget) for side in claim.args)
-        if claim.op not in ("==", "!="):
-            left, right = arithmetic.real(left), arithmetic.real(right)
-        value = right - left if claim.op[0] == "<" else left - right
-        # Between balls, a comparison is true only if it is true of all their points.
-        shown = _TEST_OF_GAP[claim.op](value, 0)
-    _expect(shown, "the values do not show the claim")
+        _expect(is_shown_at(claim, {}, context.budget), "the values do not show the claim")
+    return Inference([claim])
+
+
+def is_shown_at(claim: Node, point: Mapping[str, arithmetic.Value], budget: Budget) -> bool:
+    """Between balls, a comparison is true only if it is true of all their points."""
+    left, right = (enclose(side, point, budget) for side in claim.args)
+    if claim.op not in ("==", "!="):
+        left, right = arithmetic.real(left), arithmetic.real(right)
+    return bool(_TEST_OF_GAP[claim.op](right - left if claim.op[0] == "<" else left - right, 0))
+
+
+def boxes(context: Context, claim: Node, ranges: Sequence[Sequence[Node]], tree: str) -> Inference:
+    """A relation in ball arithmetic on each piece of a box. A range is a symbol between two rationals.
+
+    In the tree, a digit halves the present piece along that range, lower half first, and a dot ends it.
+    """
+    _claims(context, claim, *(says("<=", *pair) for row in ranges for pair in (row[:2], row[1:])))
+    are_ranges = all((a.op, x.op, x.shape, b.op) == ("num", "sym", NUMBER, "num") for a, x, b in ranges)
+    _expect(is_comparison(claim) and are_ranges, "`boxes` shows a relation between numbers on a box")
+    context.require(*(says("<=", *pair) for row in ranges for pair in (row[:2], row[1:])))
+    pieces = [{x.name: (fmpq(*a.ratio), fmpq(*b.ratio)) for a, x, b in ranges}]
+    for mark in tree:
+        context.budget.spend(20 + len(pieces) + 5 * len(ranges))
+        piece = pieces.pop()
+        if mark == ".":
+            point = {name: arithmetic.hull(*ends) for name, ends in piece.items()}
+            _expect(is_shown_at(claim, point, context.budget), "the values do not show the claim")
+        else:
+            name = ranges[int(mark)][1].name
+            low, high = piece[name]
+            pieces += [piece | {name: ((low + high) / 2, high)}, piece | {name: (low, (low + high) / 2)}]
+    _expect(not pieces, "a piece of the box is left over")
     return Inference([claim])
 
 
@@ -384,6 +410,7 @@ RULES: dict[str, Callable[..., Inference]] = {
         combine,
         rewrite,
         evaluate,
+        boxes,
         differentiate,
         mean_value,
         taylor,

@@ -335,6 +335,8 @@ METHODS = (
            once("bounds", compares_functions), (40_000, 100_000, 500_000)),
     Method("analysis.slopes:by_slopes", "the signs of derivatives", QUICK, once("slopes", orders_functions),
            (0, 250_000, 1_500_000)),
+    Method("analysis.boxes:by_boxes", "ball arithmetic on a tree of boxes", THOROUGH, orders_functions,
+           (0, 0, 400_000)),
     Method("sums:by_common_range", "", QUICK, once("common range", relates_sums), (0, 100_000, 500_000)),
     Method("sums:by_summation", "telescoping", QUICK, once("summation", relates_sequences),
            (0, 100_000, 500_000)),
