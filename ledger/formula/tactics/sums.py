@@ -13,7 +13,6 @@ from ledger.formula.language.terms import (
     Node,
     add,
     body_at,
-    div,
     for_all,
     mul,
     num,
@@ -104,10 +103,11 @@ def by_terms(proof: Proof, claim: Node) -> None:
         terms += (
             [mul(ring.quotient(multiple, whole.bottom).term(), body_at(atom, _INDEX))] if multiple else []
         )
-    share = div(ring.quotient(rest, whole.bottom).term(), add(sub(last, first), ONE))
+    count = normal.number(add(sub(last, first), ONE))
+    share = ring.quotient(rest, whole.bottom) * count**-1
     proof.tried |= {"induction", "summation"}
     order = {"<": ">", "<=": ">="}.get(claim.op, claim.op)
-    shared = [add(*terms, share)] if rest and proof.show(says("<=", first, last), Effort.LIGHT) else []
+    shared = [add(*terms, share.term())] if rest and proof.show(has_value(share.term()), Effort.LIGHT) else []
     for term in (*shared, add(*terms)):
         if proof.attempt(
             for_all(_INDEX.name, says(order, term, ZERO), first, last), solve, work=_WORK_PER_TRY
