@@ -16,6 +16,7 @@ from flint import fmpq
 from ledger.formula.effort import Exhausted, Unknown
 from ledger.formula.kernel.enclosure import operate
 from ledger.formula.kernel.rational import MAX_DEGREE, Polynomial, Ratio, Ring
+from ledger.formula.kernel.refusal import Rejected
 from ledger.formula.language.shapes import make
 from ledger.formula.language.terms import (
     BINDERS,
@@ -165,6 +166,8 @@ class Normal:
                 break
             top = self.ring.whole(ratio.top) if top is None else top
             ratio = top * (self.ring.whole(ratio.bottom) if bottom is None else bottom) ** -1
+        else:
+            raise Rejected("a rewriting does not come to an end")
         if not ratio.bottom.is_one() and self.ring.atoms_of(ratio.bottom) == [IMAGINARY]:
             conjugate = self.ring.whole(ratio.bottom) - self.ring.atom(IMAGINARY).scaled(fmpq(2))
             top, bottom = (

@@ -364,6 +364,13 @@ def test_a_lemma_gives_no_sum_that_is_unsafe_when_empty(case, monkeypatch):
         case("n: natural | | n >= 0").check(lemma("empty", n="n"))
 
 
+def test_a_rewriting_that_goes_on_too_long_is_rejected(case):
+    with pytest.raises(Rejected, match="does not come to an end"):
+        case("x y: real | x**2 == x*y; y**2 == y | x**1500 == x*y").check(
+            ["rewrite", ["x**2 == x*y", "y**2 == y"]]
+        )
+
+
 def test_work_that_runs_out_inside_a_function_is_not_taken_for_an_unknown_value(case, monkeypatch):
     monkeypatch.setattr("ledger.formula.kernel.check.MAX_WORK", 250)
     with pytest.raises(Rejected, match="work limit"):
