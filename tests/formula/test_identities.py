@@ -145,6 +145,55 @@ floor(x + k + 1) == floor(x) + k + 1
 floor(k/2) + ceiling(k/2) == k
 Mod(k**3 - k, 6) == 0
 Mod(k**2, 4) <= 1
+csch(z)*tanh(z) == sech(z) if defined
+acot(p) + atan(p) == pi/2
+acot(0) == pi/2
+acoth(z) == (log(1 + 1/z) - log(1 - 1/z))/2 if defined
+cosh(acosh(z)) == z
+asinh(-z) + asin(-z) + sinc(-z) == sinc(z) - asinh(z) - asin(z)
+acos(-1/2) == 2*pi/3
+asin(x) + acos(x) == atan2(1, 0)
+2*asin(1/sqrt(5)) == acos(3/5)
+log(conjugate(z)) == conjugate(log(z)) if re(z) > 0
+conjugate(besselj(k, z)) == besselj(k, conjugate(z))
+conjugate(zeta(z)) + conjugate(erf(z)) == zeta(conjugate(z)) + erf(conjugate(z)) if defined
+Abs(arg(z)) <= pi if z != 0
+exp(loggamma(z + 1) - loggamma(z)) == z if defined
+loggamma(1/2) == log(pi)/2
+rf(z, 2*n) == 4**n*rf(z/2, n)*rf((z + 1)/2, n)
+rf(-n, n + 1) == 0
+binomial(z, -1) + binomial(n, n + 1) == 0
+factorial2(n + 2) == (n + 2)*factorial2(n)
+beta(z, w) == beta(w, z) if defined
+lowergamma(1/2, p) == sqrt(pi)*erf(sqrt(p))
+expint(0, z) == exp(-z)/z if z != 0
+polygamma(0, p) == digamma(p)
+zeta(-2*n - 2) == 0
+zeta(1 - s) == 2*(2*pi)**(-s)*cos(pi*s/2)*gamma(s)*zeta(s) if defined
+zeta(2, 1/4) == pi**2 + 8*Catalan
+zeta(3, 1/4) == 28*zeta(3) + pi**3
+polylog(2, I) == -pi**2/48 + I*Catalan
+polylog(1, -1) + polylog(2, 1) + polylog(0, 1/2) == -log(2) + pi**2/6 + 1
+polylog(3, z) + polylog(3, -z) == polylog(3, z**2)/4 if defined
+jacobi(2, 0, 0, z) == gegenbauer(2, 1/2, z)
+laguerre(2, z) == (z**2 - 4*z + 2)/2
+(n + 2)*laguerre(n + 2, z) == (2*n + 3 - z)*laguerre(n + 1, z) - (n + 1)*laguerre(n, z)
+(n + 2)*legendre(n + 2, -z) == -(2*n + 3)*z*legendre(n + 1, -z) - (n + 1)*legendre(n, -z)
+legendre(-n - 1, z) == legendre(n, z)
+hermite(2*n, 0) == (-1)**n*factorial(2*n)/factorial(n)
+besselk(3/2, p) == sqrt(pi/(2*p))*exp(-p)*(1 + 1/p)
+besselj(-k, -z) == besselj(k, z)
+airyai(0)*airybiprime(0) - airyaiprime(0)*airybi(0) == 1/pi
+airyai(z)*airybiprime(z) - airyaiprime(z)*airybi(z) == 1/pi
+erf(erfinv(x)) == x if -1 < x < 1
+erfi(I*z) == I*erf(z)
+Shi(-z) + fresnels(-z) == -Shi(z) - fresnels(z)
+hyper((), (3/2,), p**2/4) == sinh(p)/p
+hyper((1/2,), (), -3) == 1/2
+elliptic_k(-1) == gamma(1/4)**2/(4*sqrt(2*pi))
+elliptic_e(1/2) == gamma(1/4)**2/(8*sqrt(pi)) + pi**(3/2)/gamma(1/4)**2
+gcd(j*k, l) == gcd(j, l)*gcd(k, l) if gcd(j, k) == 1
+floor(sqrt(99)) == 9
 """
 FALSE = """
 log(z*w) == log(z) + log(w) if defined

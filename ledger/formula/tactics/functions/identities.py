@@ -81,7 +81,9 @@ def simplify_parts(proof: Proof, claim: Node) -> bool:
     proof.ensure_value(claim)
     known = len(proof.context.facts)
     options = [
-        fact for fact in proof.context.facts if fact.op == "or" and not fact.free.isdisjoint(claim.free)
+        fact
+        for fact in proof.context.facts
+        if fact.op == "or" and (claim is FALSE or not fact.free.isdisjoint(claim.free))
     ]
     compared = (part for fact in (claim, *options, *relations(proof)) for part in outer_parts(fact))
     terms = [part for part in compared if part.op in ("re", "floor") and proof.holds(has_value(part))]

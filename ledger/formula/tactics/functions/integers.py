@@ -10,6 +10,7 @@ from ledger.formula.kernel.enclosure import enclose
 from ledger.formula.kernel.rational import rational_term
 from ledger.formula.language.meaning import build
 from ledger.formula.language.terms import (
+    BINDERS,
     FALSE,
     MINUS_ONE,
     ONE,
@@ -205,8 +206,10 @@ def state_bounds(s: Simplifier, claim: Node) -> None:
 def _moduli(proof: Proof, claim: Node) -> dict[Node, int]:
     """For each integer symbol, a number by whose remainders the floors, signs and gcds are settled."""
     s, moduli = Simplifier(proof, []), dict[Node, int]()
-    for part in outer_parts(claim, *relations(proof)):
-        if part.op in ("floor", "integer"):
+    parts = list(outer_parts(claim, *relations(proof)))
+    ends = [end for part in parts if part.op in BINDERS for end in part.args[1:]]  # their sums would stay
+    for part in parts:
+        if part.op in ("floor", "integer") and part not in ends:
             term = part.args[0]
         elif part.op == "pow" and part.args[0] is MINUS_ONE:
             term = mul(num(1, 2), part.args[1])
