@@ -141,3 +141,8 @@ def test_variance_and_covariance_are_their_definitions():
     )
     assert decide(parse(formula.format(2), kinds)).trusts == ("kernel",)
     assert decide(parse(formula.format(1), kinds)).outcome == "refuted"
+
+
+def test_a_side_with_no_value_is_seen_behind_one_that_cannot_be_evaluated():
+    decision = decide(parse("Derivative(asin(x), x) == 1/sqrt(1 - x**2)", {"x": ["-1", "1"]}))
+    assert (decision.outcome, decision.mend[:6]) == ("inconclusive", "given:")

@@ -81,6 +81,7 @@ def _proposition(claim: Node, point: Point, evaluator: Evaluator) -> Reading:
 def _relation(claim: Node, point: Point, evaluator: Evaluator, residue: Node | None) -> Reading:
     relation, done = claim.op, {}  # type: ignore[var-annotated]
     sides: list[Value] = []
+    obstacle = None
     for side in claim.args:
         try:
             sides.append(
@@ -88,6 +89,12 @@ def _relation(claim: Node, point: Point, evaluator: Evaluator, residue: Node | N
             )
         except Divergent as divergence:
             sides.append(divergence)
+        except (Undefined, Exhausted):
+            raise
+        except Unknown as unknown:  # the other side may yet have no value
+            obstacle = obstacle or unknown
+    if obstacle:
+        raise obstacle
     if any(isinstance(side, Divergent) for side in sides):
         return _with_divergence(sides, relation)
     if relation in ORDERS:
