@@ -140,7 +140,7 @@ def _compare(proof: Proof, arguments: Sequence[Node]) -> None:
 
 
 def _compare_with_terms(proof: Proof, argument: Node) -> None:
-    """The logarithm of a sum of powers is at least that of each."""
+    """The logarithm of a sum of powers exceeds that of each."""
     normal = proof.context.normal
     whole = normal.number(argument)
     for monomial, value in normal.ring.monomials(whole.top) if 1 < len(whole.top) <= _MOST_QUANTITIES else ():
@@ -149,8 +149,8 @@ def _compare_with_terms(proof: Proof, argument: Node) -> None:
             normal.ring.monomial_term(monomial),
             call("inv", normal.ring.polynomial_term(whole.bottom)),
         )
-        if any(map(is_power, whole.atoms())) and proof.holds(build("0 < a <= b", a=term, b=argument)):
-            proof.lemma("bound.log-increases", a=term, b=argument)
+        if any(map(is_power, whole.atoms())) and proof.holds(build("0 < a < b", a=term, b=argument)):
+            proof.lemma("bound.log-increases-strictly", a=term, b=argument)
 
 
 def positive_sides(proof: Proof, order: Node) -> tuple[Node, Node] | None:

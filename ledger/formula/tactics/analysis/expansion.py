@@ -86,6 +86,9 @@ def has_kinks(proof: Proof, claim: Node) -> bool:
 
 def expand(proof: Proof, *terms: Node) -> None:
     """Give the functions canonical forms."""
+    for claim in map(has_value, terms):  # as a step, so that the kernel learns what follows from it too
+        if claim not in proof.context.facts:
+            proof.attempt(claim, lambda *_: None)
     write_out_definitions(proof, *terms)
     with _algebra_only(proof):
         simplify(proof, *terms)

@@ -81,7 +81,7 @@ def _functions(proof: Proof, moving: Node, level: Node, bodies: Sequence[Node]) 
 
 def _bound(proof: Proof, event: Node, least: Node, function: Node) -> bool:
     """Show and average that the function is never negative, and at least this much in the event."""
-    if proof.holds(says(">", least, ZERO)):
+    if proof.holds(says(">", least, ZERO)) and proof.context.outcomes.has_moments(function):
         return average(proof, says("<=", event, div(function, least)), work=_WORK)
     return average(proof, says("<=", mul(least, event), function), work=_WORK)
 
