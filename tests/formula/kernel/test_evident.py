@@ -18,6 +18,8 @@ def lines(text):
 
 TRUE = lines(f"""
 x y: complex | | (x + y)**2 == x**2 + 2*x*y + y**2; x**0 == 1; I**2 == -1; 1/(1 + I) == (1 - I)/2
+x: complex | | 1/(2 + I) == (2 - I)/5; x/I == -I*x; 1/(1 + I) + 1/(1 - I) == 1
+x: real | x < 0 | sign(x) < 0; 1/x < 0; Abs(1/x) > 0
 x: complex | | sqrt(x)**2 == x; x**(3/2) == x*sqrt(x); 4**(1/2) == 2; gamma(4) == 6; Abs(x) >= 0
 x: complex | x != 0 | x/x == 1; x**(-1/2)*sqrt(x) == 1; Abs(x) > 0; x**2 != 0; 1/x + 1/(2*x) == 3/(2*x)
 x: complex | | exp(x) != 0; real(re(x)); x**100*x == x**101; x**(1/100) == x**(1/100)

@@ -50,6 +50,10 @@ def bounded(claim, *slopes):
     )
 
 
+def on_box(claim, tree, high="1", given="0 <= x; x <= 1"):
+    return f"x: real | {given} | {claim}", ["boxes", [claim, [["0", "x", high]], f"${tree}"]]
+
+
 def induction(given, earlier):
     step = [["instance", [DOUBLING, "_1 - 1"]], ["instance", [earlier, "_1 - 1"]]]
     step.append(combine("a[_1] > 0", equations=[["a[_1 - 1 + 1] == 2*a[_1 - 1]", "HOLE"]]))
@@ -141,6 +145,11 @@ SOUND = {
     "taylor, shifted": ("x: real | | log(x) == O(x - 1, (x, 1))", ["taylor", ["log(x) == O(x - 1, (x, 1))"]]),
     "odd power of a root": derivative("x: positive", "", "Derivative(sqrt(x)**3, x)", "3*x/(2*sqrt(x))"),
     "even power of a cube": derivative("x: real", "", "Derivative((x**3)**2, x)", "6*x**5"),
+    "one box": on_box("cos(x) > 1/4", "."),
+    "halved boxes": on_box("cos(x) > x/2", "00..00..0.0.0.."),
+    "two fresh symbols": (" | | ForAll(ForAll(j + k > 0, (j, 1, 2)), (k, 1, 2))", [
+        "induct", ["ForAll(ForAll(j + k > 0, (j, 1, 2)), (k, 1, 2))"],
+        [["induct", ["ForAll(j + _1 > 0, (j, 1, 2))"], [["have", ["_2 + _1 > 0"], []]]]]]),
     "taylor, second order": bounded("cos(x) - 1 == O(x**2, (x, 0))", "cos(x) - 1"),
 }
 
@@ -258,6 +267,15 @@ UNSOUND = {
     "taylor, off the point": ("x: real | | x == O(x - 1, (x, 0))", ["taylor", ["x == O(x - 1, (x, 0))"]]),
     "taylor, a shift by the symbol": ("x: real | x == 0 | x == O(x - x, (x, 0))",
                                       ["taylor", ["x == O(x - x, (x, 0))"]]),
+    "a box that is too small": on_box("cos(x) > 3/4", ".", high="1/4"),
+    "a box with an end that is no number": on_box("cos(x) > 3/4", ".", high="x"),
+    "a piece left over": on_box("cos(x) > 3/4", "0."),
+    "no piece at all": on_box("cos(x) > 3/4", ""),
+    "false on the upper piece": on_box("cos(x) > 3/4", "0.."),
+    "false on the lower piece": on_box("exp(x) > 3/2", "0.."),
+    "a pole in a box": on_box("0*tan(2*x) < 1", "0.."),
+    "a pole on the edge of a box": on_box("0*log(x) < 1", "0.."),
+    "unreal in a box": on_box("sqrt(x - 1/2) < 2", "0.."),
     "taylor, not zero": bounded("cos(x) == O(x, (x, 0))"),
     "taylor, too high": bounded("sin(x) == O(x**2, (x, 0))", "sin(x)"),
     "taylor, elsewhere": bounded("x - 1 == O(2*x - 2 + x**2 - 2*x + 1 - 2*(x - 1), (x, 1))"),
