@@ -27,11 +27,13 @@ def by_boxes(proof: Proof, claim: Node) -> None:
 
 def _range_of(proof: Proof, symbol: Node) -> tuple[fmpq, fmpq]:
     """The closest rational bounds that the known orders put on the symbol alone."""
-    normal, lows, highs = proof.context.normal, [], []
+    normal = proof.context.normal
+    lows: list[fmpq] = []
+    highs: list[fmpq] = []
     for order in (fact for fact in relations(proof) if fact.op not in ("==", "!=")):
         slack = normal.number(gap(order))
         if slack.atoms() == [symbol] and slack.bottom.is_one() and slack.top.total_degree() == 1:
-            slope, offset, *_ = *slack.top.coeffs(), fmpq(0)
+            slope, offset = [*slack.top.coeffs(), fmpq(0)][:2]
             (lows if slope > 0 else highs).append(-offset / slope)
     if not (lows and highs):
         raise Stuck
