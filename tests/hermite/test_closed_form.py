@@ -3,6 +3,7 @@ import math
 from fractions import Fraction
 from pathlib import Path
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
@@ -85,6 +86,14 @@ def test_float32_jax_parameters_keep_their_precision(theta):
     assert hermite.coefficients(single).dtype == np.float32
     assert_allclose(hermite.coefficients(single), hermite.coefficients(single.as_numpy()), rtol=1e-4)
     assert hermite.geometry(single, single).coefficients.dtype == np.float64
+
+
+def test_it_can_be_traced_in_64_bits_and_then_used_in_32(theta):
+    with jax.enable_x64(True):
+        traced = jax.jit(lambda student: hermite.risk(student, theta))
+        assert traced(Parameters(*map(jnp.asarray, theta))) < 1e-20
+    single = Parameters(*(jnp.asarray(block, dtype="float32") for block in theta))
+    assert hermite.risk(single, theta).dtype == np.float32
 
 
 def test_an_empty_sector_certifies_nothing(theta):

@@ -40,12 +40,19 @@ class Basis:
         return _add_up(self.degrees, self.weights / 2, difference**2, self.degrees[-1] + 1)
 
 
+def _indices(shared: Array, into: Array) -> Array:
+    """JAX remembers the type that it first gave an array, which is wrong once 64-bit mode has changed."""
+    return shared if namespace(into) is np else shared.astype(np.int32)
+
+
 def _add_up(places: Array, factors: Floats, values: Array, size: int) -> Array:
     """At each of `size` places, the sum of `factors` × `values` over the entries that name it."""
     xp = namespace(values)
     if xp is np:
         return np.bincount(places, factors * values, size)
-    return xp.zeros(size, values.dtype).at[places].add(factors.astype(values.dtype) * values)
+    return (
+        xp.zeros(size, values.dtype).at[_indices(places, values)].add(factors.astype(values.dtype) * values)
+    )
 
 
 @cache
@@ -82,7 +89,7 @@ class Products:
     def multiply(self, pairs: Array) -> Array:
         """The coefficients of Σ `pairs`[i, j] He_i He_j."""
         table = self.by_result
-        return _add_up(table.row, table.data, pairs.ravel()[table.col], table.shape[0])
+        return _add_up(table.row, table.data, pairs.ravel()[_indices(table.col, pairs)], table.shape[0])
 
 
 @cache
