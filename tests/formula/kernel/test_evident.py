@@ -20,6 +20,10 @@ TRUE = lines(f"""
 x y: complex | | (x + y)**2 == x**2 + 2*x*y + y**2; x**0 == 1; I**2 == -1; 1/(1 + I) == (1 - I)/2
 x: complex | | 1/(2 + I) == (2 - I)/5; x/I == -I*x; 1/(1 + I) + 1/(1 - I) == 1
 x: real | x < 0 | sign(x) < 0; 1/x < 0; Abs(1/x) > 0
+x: complex | | x/(I + 2) == x*(2 - I)/5; x**(1/3)*x**(1/3) == x**(2/3); 2**x == 2**x
+n: size | | Sum(1/(k - k + 2), (k, 1, n)) == n/2
+{M} | | trace(A @ outer(x, y) @ B) == dot(y, B @ A @ x); trace(outer(x, y) @ A) == dot(y, A @ x)
+{M} | | hadamard(A @ hadamard(x, y), x) == hadamard(x, A @ hadamard(y, x))
 x: complex | | sqrt(x)**2 == x; x**(3/2) == x*sqrt(x); 4**(1/2) == 2; gamma(4) == 6; Abs(x) >= 0
 x: complex | x != 0 | x/x == 1; x**(-1/2)*sqrt(x) == 1; Abs(x) > 0; x**2 != 0; 1/x + 1/(2*x) == 3/(2*x)
 x: complex | | exp(x) != 0; real(re(x)); x**100*x == x**101; x**(1/100) == x**(1/100)
@@ -136,6 +140,11 @@ x: real | | 1/x > 0 or 1/x <= 0
 x: real | | x == x and x > 0
 x: real | | x < oo and x == oo
 x: real | | False
+x: real | | defined(Sum(1, (k, -oo, 0)))
+x: real | | defined(x == oo)
+x: real | | defined(Sum(x, (k, 1, oo)))
+x: real | 1/x > 0 | False
+x: real | 1/x < 0 | x > 0
 x: real | | not integer(x)
 x: real | | not real(x)
 x: real | x**2 != 1 | real(acoth(x))

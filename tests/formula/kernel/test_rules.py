@@ -3,6 +3,8 @@
 import pytest
 
 from ledger.formula.kernel.refusal import Rejected
+from ledger.formula.language.shapes import make
+from ledger.formula.language.terms import ZERO, sym
 from ledger.formula.theory.lemmas import Lemma
 
 M = "n: size; A B: matrix(n, n); x y: vector(n)"
@@ -345,6 +347,8 @@ MISUSED = {
     "differentiate a random term": ["differentiate", ["Derivative(x*X, x)"]],
     "mean value out of scope": ["mean_value", ["Integral(t*re(_2), (t, 0, 1))"], []],
     "taylor out of scope": ["taylor", ["x*_1 == O(x, (x, 0))"]],
+    "boxes for an `or`": ["boxes", ["1 < 2 or 1 < 2", [], "$."]],
+    "evaluate to one bit": ["evaluate", ["1 < 2", "$0"]],
     "no such rule": ["trust", ["True"]],
 }
 # fmt: on
@@ -387,6 +391,13 @@ def test_a_rewriting_that_goes_on_too_long_is_rejected(case):
         case("x y: real | x**2 == x*y; y**2 == y | x**1500 == x*y").check(
             ["rewrite", ["x**2 == x*y", "y**2 == y"]]
         )
+
+
+def test_taylor_takes_no_sum_for_a_quotient(case):
+    x, setting = sym("x"), case("x: real | | x == x")
+    unbounded = make("bounded", make("add", x, make("inv", x)), ZERO, name="x")
+    with pytest.raises(Rejected, match="bounds a quotient"):
+        setting.check(["taylor", [unbounded]])
 
 
 def test_work_that_runs_out_inside_a_function_is_not_taken_for_an_unknown_value(case, monkeypatch):
