@@ -4,6 +4,7 @@ import pytest
 
 from ledger.formula.language.faults import FormulaError
 from ledger.formula.syntax import parse
+from ledger.formula.tactics.prove import prove
 
 V, M = "n: size; x y z: vector(n)", "n: size; A B: matrix(n, n); x y: vector(n)"
 S = "n m: size; c: real; a: sequence; u v: sequence(vector(n)); B: sequence(matrix(n, n)); x: vector(n)"
@@ -305,8 +306,8 @@ def test_what_is_false_or_has_no_value_somewhere_is_not_evident(case, line):
 )
 def test_an_inner_sum_with_no_value_does_not_leave_an_empty_sum(case, inner):
     total = f"Sum({inner}, (k, 1, n))"
-    assert not case(f"n: natural | | sqrt({total})**2 == 1").accepts()
-    assert not case(f"n: natural | | Abs({total}) > 0").accepts()
+    for claim in (f"sqrt({total})**2 == 1", f"Abs({total}) > 0"):  # both are false at n = 0 alone
+        assert prove(case(f"n: natural | | {claim}").statement, thorough=False).proved == [False]
 
 
 def test_a_for_all_cannot_end_at_minus_infinity():
