@@ -146,3 +146,8 @@ def test_variance_and_covariance_are_their_definitions():
 def test_a_side_with_no_value_is_seen_behind_one_that_cannot_be_evaluated():
     decision = decide(parse("Derivative(asin(x), x) == 1/sqrt(1 - x**2)", {"x": ["-1", "1"]}))
     assert (decision.outcome, decision.mend[:6]) == ("inconclusive", "given:")
+
+
+def test_erfinv_has_no_derivative_off_the_real_line():
+    slope = "Subs(Derivative(erfinv(I*t), t), t, 0)"
+    assert decide(parse(f"{slope} == {slope}", {})).outcome == "inconclusive"

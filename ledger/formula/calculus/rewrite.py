@@ -176,6 +176,8 @@ def _lower_derivative(node: Node, planar: Container[str]) -> Node:
         planar = {node.name, *(name for name in body.free if name in planar)}  # as after `Subs`
     if node.name in planar and any(part.op in PIECEWISE | {"atan2", "piecewise"} for part in varying):
         raise Unknown(f"a derivative in the complex {node.name} may not exist. Declare {node.name} real")
+    if any(part.op == "erfinv" and IMAGINARY in _margins(part.args, planar) for part in varying):
+        raise Unknown("erfinv has a value only at real numbers, so its derivative may have none")
     try:
         slope = derivative(body, node.name, Budget(200_000))
     except Unknown:
