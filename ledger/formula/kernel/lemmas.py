@@ -10,7 +10,7 @@ from ledger.formula.language.declarations import read_kind
 from ledger.formula.language.meaning import Reader, written
 from ledger.formula.language.shapes import make, size_of
 from ledger.formula.language.statement import for_all_outcomes
-from ledger.formula.language.terms import Node, body_at
+from ledger.formula.language.terms import Node, body_at, conjuncts
 from ledger.formula.theory.lemmas import Lemma
 
 
@@ -56,13 +56,9 @@ def instantiate(lemma: Lemma, values: Mapping[str, Node], context: Context) -> t
         for_all_outcomes(reader.proposition(written(text))) for text in lemma.given if text != "defined"
     ]
     premises += [
-        has_value(part) for claim in conclusions if "defined" in lemma.given for part in _links(claim)
+        has_value(part) for claim in conclusions if "defined" in lemma.given for part in conjuncts(claim)
     ]
     return premises, conclusions
-
-
-def _links(claim: Node) -> list[Node]:
-    return [link for part in claim.args for link in _links(part)] if claim.op == "and" else [claim]
 
 
 def _fits(name: str, condition: bool) -> None:

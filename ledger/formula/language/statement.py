@@ -1,13 +1,13 @@
 """A whole formula check: its symbols, its hypotheses and what it asserts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ledger.formula.language.declarations import Declared, check_name, declare
 from ledger.formula.language.faults import FormulaError
 from ledger.formula.language.meaning import Definition, Reader
 from ledger.formula.language.parser import parse_expression
-from ledger.formula.language.terms import Node, says, sym, walk
+from ledger.formula.language.terms import Node, conjuncts, says, sym, walk
 from ledger.records import FormulaSource
 
 MAX_PARTS = 500  # symbols, definitions, hypotheses or lines
@@ -82,11 +82,11 @@ def _read(source: FormulaSource, internal: bool) -> Statement:
     defined = False
     for position, text in enumerate(source.get("given", ())):
         with _Part("given", position):
-            for part in _conjuncts(parse_expression(text)):
+            for part in conjuncts(parse_expression(text)):
                 if part is sym("defined"):
                     defined = True
                 else:
-                    hypotheses += map(for_all_outcomes, _conjuncts(reader.proposition(part)))
+                    hypotheses += map(for_all_outcomes, conjuncts(reader.proposition(part)))
     links: list[Link] = []
     for position, text in enumerate(source["formula"]):
         with _Part("formula", position):
@@ -136,13 +136,9 @@ def for_all_outcomes(claim: Node) -> Node:
     return says("surely", claim) if claim.random else claim
 
 
-def _conjuncts(node: Node) -> Sequence[Node]:
-    return [part for arg in node.args for part in _conjuncts(arg)] if node.op == "and" else [node]
-
-
 def _links(line: str, node: Node, reader: Reader) -> list[Link]:
     parts = []
-    for part in _conjuncts(node):
+    for part in conjuncts(node):
         if part.op == "chain" and len(part.args) > 2:
             parts += [Node("chain", part.args[i : i + 2], link) for i, link in enumerate(part.name.split())]
         else:

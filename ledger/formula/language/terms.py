@@ -209,6 +209,11 @@ def all_of(*parts: Node) -> Node:
     return says("and", *parts) if len(parts) > 1 else parts[0] if parts else TRUE
 
 
+def conjuncts(claim: Node) -> list[Node]:
+    """The parts that `and` joins, however they nest."""
+    return [part for arg in claim.args for part in conjuncts(arg)] if claim.op == "and" else [claim]
+
+
 def any_of(*parts: Node) -> Node:
     return says("or", *parts) if len(parts) > 1 else parts[0] if parts else FALSE
 

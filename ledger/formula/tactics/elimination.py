@@ -10,11 +10,11 @@ from ledger.formula.kernel.masks import NEGATIVE, NIL, NONNEGATIVE, POSITIVE, RE
 from ledger.formula.kernel.rational import Polynomial
 from ledger.formula.kernel.rules import HOLE
 from ledger.formula.language.terms import ZERO, Node, add, mul, says, sym
+from ledger.formula.tactics.logic import ORDER_OF
 from ledger.formula.tactics.polynomials import Known, Polynomials
 from ledger.formula.tactics.proof import Effort
 
 _ELIMINATED = ("Sum", "Product", "term", "pow")
-_ORDER_OF = {NIL: "==", POSITIVE: ">", NONNEGATIVE: ">="}
 
 
 def without_linear_atoms(view: Polynomials, knowns: list[Known]) -> list[Known]:
@@ -101,7 +101,7 @@ def homogenised(
             total = view.normal.reduced(
                 sum((part * unit**power for part, power in terms[1:]), terms[0][0] * unit ** terms[0][1])
             )
-            claim = says(_ORDER_OF[known.mask], total.term(), ZERO)
+            claim = says(ORDER_OF[known.mask], total.term(), ZERO)
             frame = add(*(mul(part.term(), *[sym(HOLE)] * power) for part, power in terms))
             view.proof.step("combine", claim, [[is_one, frame]], [[list(known.factors)]])
             known = Known(total.top, known.mask, (gap(claim),))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ledger.formula.kernel.context import is_comparison
-from ledger.formula.kernel.masks import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
+from ledger.formula.kernel.masks import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from ledger.formula.kernel.values import has_value
 from ledger.formula.language.meaning import build
 from ledger.formula.language.terms import (
@@ -21,7 +21,7 @@ from ledger.formula.language.terms import (
 )
 from ledger.formula.tactics.proof import Effort, Hopeless, Proof, Stuck, Tactic, solve
 
-_ORDER_OF = {POSITIVE: ">", NONNEGATIVE: ">=", NEGATIVE: "<", NONPOSITIVE: "<="}
+ORDER_OF = {POSITIVE: ">", NONNEGATIVE: ">=", NEGATIVE: "<", NONPOSITIVE: "<=", NIL: "=="}
 
 
 def outer_parts(*roots: Node) -> Iterator[Node]:
@@ -62,8 +62,12 @@ def keep_signs(proof: Proof, *terms: Node) -> None:
             for term in (part,) if is_whole else (part.args[0],):
                 if term.args and term.shape == NUMBER and proof.holds(has_value(term)):
                     mask = context.signs.of(term)
-                    if mask in _ORDER_OF and context.signs.of_ratio(context.normal.number(term)) != mask:
-                        proof.step("have", says(_ORDER_OF[mask], term, ZERO), by=[lambda *_: None])
+                    if (
+                        mask in ORDER_OF
+                        and mask != NIL
+                        and context.signs.of_ratio(context.normal.number(term)) != mask
+                    ):
+                        proof.step("have", says(ORDER_OF[mask], term, ZERO), by=[lambda *_: None])
 
 
 def either_way(proof: Proof, claim: Node, test: Node, if_so: Tactic = solve, if_not: Tactic = solve) -> None:

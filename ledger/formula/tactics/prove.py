@@ -10,8 +10,7 @@ from ledger.formula.kernel.check import PRECISION, check
 from ledger.formula.kernel.context import Context
 from ledger.formula.kernel.enclosure import precision
 from ledger.formula.kernel.refusal import Rejected
-from ledger.formula.kernel.values import has_value
-from ledger.formula.language.statement import Link, Statement
+from ledger.formula.language.statement import Statement
 from ledger.formula.language.terms import FALSE, Node
 from ledger.formula.tactics.citations import citation
 from ledger.formula.tactics.encoding import encode
@@ -50,13 +49,6 @@ def prove(statement: Statement, thorough: bool) -> Attempt:
     lemmas = [citation(name) for name in sorted(checked.lemmas)]
     grade: Grade = "certified" if checked.rules & _BALLS else "exact"
     return Attempt(certificate, checked.proved, [_in_words(used) for used in methods], lemmas, grade)
-
-
-def has_values(statement: Statement, link: Link) -> Node | None:
-    """None if the kernel accepts that the link has a value at every allowed point, or else what is in
-    doubt.
-    """
-    return doubt_about(statement, has_value(link.claim))
 
 
 def doubt_about(statement: Statement, claim: Node) -> Node | None:

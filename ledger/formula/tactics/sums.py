@@ -13,6 +13,7 @@ from ledger.formula.language.terms import (
     Node,
     add,
     body_at,
+    conjuncts,
     for_all,
     mul,
     num,
@@ -132,7 +133,7 @@ def by_summation(proof: Proof, claim: Node) -> None:
         ranges = [(fact.args[1], normal.term(sub(index, ONE))) for index in indices[:1] for fact in facts]
     for first, last in list(dict.fromkeys(ranges))[:2]:
         for fact in facts:
-            for part in _conjuncts(fact.args[0]):
+            for part in conjuncts(fact.args[0]):
                 if (
                     is_comparison(part)
                     and part.op != "!="
@@ -147,10 +148,6 @@ def by_summation(proof: Proof, claim: Node) -> None:
     instantiate_for(proof, claim)
     if not proof.holds(claim):
         by_linear_combination(proof, claim)
-
-
-def _conjuncts(claim: Node) -> list[Node]:
-    return [part for arg in claim.args for part in _conjuncts(arg)] if claim.op == "and" else [claim]
 
 
 def _telescope(proof: Proof, sums: Sequence[Node]) -> None:

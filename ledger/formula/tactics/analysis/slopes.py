@@ -61,11 +61,10 @@ from ledger.formula.tactics.analysis.expansion import (
     shows_plainly,
     strict_sign,
 )
-from ledger.formula.tactics.logic import outer_parts, relations
+from ledger.formula.tactics.logic import ORDER_OF, outer_parts, relations
 from ledger.formula.tactics.proof import Effort, Proof, Stuck, Tactic, solve
 
 Ends: TypeAlias = tuple[Node | None, Node | None]  # the nearest anchor on each side, if there is one
-_ORDER_OF = {POSITIVE: ">", NONNEGATIVE: ">=", NEGATIVE: "<", NONPOSITIVE: "<=", NIL: "=="}
 _MOST_DERIVATIVES, _MOST_VARIABLES, _MOST_ANCHORS = 8, 3, 4
 _WORK = (0, 120_000, 600_000)  # for one choice of the variable
 
@@ -75,7 +74,7 @@ class Point(NamedTuple):
     mask: int  # the sign of the present function there
 
     def says(self, curve: Node) -> Node:
-        return says(_ORDER_OF[self.mask], at(curve, self.place), ZERO)
+        return says(ORDER_OF[self.mask], at(curve, self.place), ZERO)
 
 
 class Witness(NamedTuple):
@@ -350,7 +349,7 @@ def _anchored(proof: Proof, curve: Node, anchor: Node, neighbour: Point) -> Poin
 def _between(proof: Proof, curve: Node, left: Point, right: Point) -> Witness | None:
     """A point between these two where the sign of the slope follows from theirs."""
     mask, ends = masks.plus(right.mask, masks.times(NEGATIVE, left.mask)), (left.place, right.place)
-    if mask not in _ORDER_OF or mask == NIL:
+    if mask not in ORDER_OF or mask == NIL:
         return None
     try:
         above, _, _, _, change, *_ = proof.step(
